@@ -1,0 +1,27 @@
+# docs/development.md describes the targets.
+SHELL := bash
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+
+.PHONY: build run test lint bench clean
+
+build:
+	@.ci/setup build
+	. .ci/env && go build -ldflags "-s -w -X main.version=$(VERSION)" -o bin/sluice .
+
+run: build
+	. .ci/env && bin/sluice demo
+
+test:
+	@.ci/setup test
+	.ci/sandbox go test -count=1 $(or $(PKG),./...) $(ARGS)
+
+lint:
+	@.ci/setup lint
+	. .ci/env && golangci-lint run $(or $(PKG),./...)
+
+bench:
+	@.ci/setup test
+	.ci/sandbox go test -run '^$$' -bench . $(or $(PKG),./ui/cli) $(ARGS)
+
+clean:
+	rm -rf bin
