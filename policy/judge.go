@@ -1,0 +1,280 @@
+package policy
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"sluice/policy/statement"
+)
+
+// maxIndirection bounds views and functions inside one another.
+const maxIndirection = 1000
+
+// Server is what the rules need to know of the database that is asked.
+type Server struct {
+	Grammar statement.Grammar
+	Scope   statement.Scope
+	Catalog statement.Catalog
+}
+
+// JudgeActions refuses a statement that says by itself that it does more than
+// read. It needs no database.
+func JudgeActions(s *statement.Statement) error {
+	if len(s.Actions) > 0 {
+		return refuseAction(s.Actions[0])
+	}
+	return nil
+}
+
+// JudgeRead returns a *Refusal unless the statement only reads, also inside
+// the views and functions that it uses.
+func JudgeRead(s *statement.Statement, server Server) error {
+	j := judge{Server: server}
+	return j.statement(s, nil)
+}
+
+type judge struct {
+	Server
+	// dynamic records each body met, and whether it runs SQL built at run time.
+	dynamic map[*statement.Body]bool
+	depth   int
+}
+
+func (j *judge) statement(s *statement.Statement, path []string) error {
+	if err := JudgeActions(s); err != nil {
+		return err
+	}
+	for _, name := range s.Inspected {
+		if err := j.inScope(name); err != nil {
+			return err
+		}
+	}
+	if err := j.prefetch(s.Tables, s.Calls, path); err != nil {
+		return err
+	}
+	for _, table := range s.Tables {
+		if err := j.table(table, path); err != nil {
+			return err
+		}
+	}
+	for _, call := range s.Calls {
+		dynamic, err := j.call(call, path)
+		if err != nil {
+			return err
+		}
+		if dynamic {
+			if err := j.dynamicArguments(call, path); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// prefetch asks for all the names at once, which saves a round trip for each.
+func (j *judge) prefetch(tables []statement.Name, calls []*statement.Expr, path []string) error {
+	refs := make([]statement.Ref, 0, len(tables)+len(calls))
+	for _, table := range tables {
+		if j.inScope(table) == nil {
+			refs = append(refs, statement.Candidates(statement.RelationRef, table, path)...)
+		}
+	}
+	for _, call := range calls {
+		refs = append(refs, call.Candidates(path)...)
+	}
+	_, err := j.Catalog.Define(refs...)
+	return err
+}
+
+func (j *judge) inScope(name statement.Name) error {
+	if j.Scope.Covers(name.Schema) {
+		return nil
+	}
+	return &Refusal{
+		What: strings.TrimSuffix(name.String(), "."), Why: "lies outside this connection's database",
+		Instead: fmt.Sprintf("Use the tables of %s, or pick another connection from list_connections.", j.Scope.Database),
+	}
+}
+
+func (j *judge) table(name statement.Name, path []string) error {
+	if err := errors.Join(j.inScope(name), j.pragmaTable(name)); err != nil {
+		return err
+	}
+	if fileViews[strings.ToLower(name.Object)] {
+		return &Refusal{What: name.Object, Why: touchesFiles, Instead: withoutIt}
+	}
+	relation, err := statement.FindRelation(j.Catalog, name, path)
+	if relation == nil || relation.View == nil || relation.Stored {
+		return err
+	}
+	_, err = j.body("view "+relation.Name.Object, relation.View, j.plainSQL)
+	return err
+}
+
+// pragmaTable judges SQLite's pragma_name, the table form of a PRAGMA.
+func (j *judge) pragmaTable(name statement.Name) error {
+	if j.Grammar == statement.SQLite && strings.EqualFold(name.Object, "pragma_optimize") {
+		return &Refusal{What: name.Object, Why: changesStats, Instead: withoutIt}
+	}
+	return nil
+}
+
+// call reports whether what is called runs SQL that it builds at run time.
+func (j *judge) call(call *statement.Expr, path []string) (dynamic bool, err error) {
+	if call.Kind == statement.Call {
+		if err := errors.Join(j.inScope(call.Name), j.pragmaTable(call.Name)); err != nil {
+			return false, err
+		}
+	}
+	routines, err := statement.FindRoutines(j.Catalog, call, path)
+	if err != nil {
+		return false, err
+	}
+	// PostgreSQL lists its built-ins in the catalogue. Elsewhere they win over
+	// a stored function of the same name.
+	if call.Kind == statement.Call && (len(routines) == 0 || j.Grammar != statement.Postgres && call.Name.Schema == "") {
+		if reason := refusedFunctions[j.Grammar].reason(call.Name.Object); reason != "" {
+			return false, &Refusal{What: call.Name.Object + "()", Why: reason, Instead: withoutIt}
+		}
+		if j.Grammar == statement.MySQL && strings.EqualFold(call.Name.Object, "last_insert_id") && len(call.Args) > 0 {
+			return false, refuseAction(statement.Action{Verb: statement.ChangeSession, Words: "LAST_INSERT_ID with a value"})
+		}
+	}
+	for _, routine := range routines {
+		builds, err := j.routine(routine)
+		if err != nil {
+			return false, err
+		}
+		dynamic = dynamic || builds
+	}
+	return dynamic, nil
+}
+
+func (j *judge) routine(routine *statement.Routine) (dynamic bool, err error) {
+	label := "function " + routine.Name.Object + "()"
+	if routine.Helpers != nil {
+		if _, err := j.body(label, routine.Helpers, j.plainSQL); err != nil {
+			return false, err
+		}
+	}
+	switch routine.Language {
+	case statement.PlainSQL:
+		return j.body(label, routine.Body, j.plainSQL)
+	case statement.Procedural:
+		return j.body(label, routine.Body, j.procedural)
+	case statement.Native:
+		if reason := nativeReason(j.Grammar, routine); reason != "" {
+			return false, &Refusal{What: routine.Name.Object + "()", Why: reason, Instead: withoutIt}
+		}
+		return false, nil
+	}
+	return false, &Refusal{What: label, Why: "is written in a language that can reach the server's files", Instead: withoutIt}
+}
+
+// body judges the definition of a view or a function, once for each statement.
+func (j *judge) body(label string, body *statement.Body, judge func(*statement.Body) error) (dynamic bool, err error) {
+	if dynamic, met := j.dynamic[body]; met {
+		return dynamic, nil
+	}
+	if body.SQL == "" {
+		return false, &Refusal{
+			What: label, Why: "cannot be checked, because this login may not read its definition",
+			Instead: "Query the tables directly, or ask the person to grant the login SHOW VIEW (SHOW_ROUTINE for a function).",
+		}
+	}
+	if j.depth++; j.depth > maxIndirection {
+		return false, &Refusal{What: label, Why: fmt.Sprintf("lies under more than %d views and functions", maxIndirection), Instead: withoutIt}
+	}
+	defer func() { j.depth-- }()
+	if j.dynamic == nil {
+		j.dynamic = map[*statement.Body]bool{}
+	}
+	j.dynamic[body] = false
+	err = judge(body)
+	if refusal, refused := errors.AsType[*Refusal](err); refused {
+		refusal.Through = append(refusal.Through, label)
+	}
+	return j.dynamic[body], err
+}
+
+func notUnderstood() error {
+	return &Refusal{What: "SQL", Why: "is not understood well enough to be checked", Instead: "Query the tables directly."}
+}
+
+func (j *judge) plainSQL(body *statement.Body) error {
+	statements, err := body.Statements()
+	if err != nil {
+		return notUnderstood()
+	}
+	for _, s := range statements {
+		if err := j.statement(s, body.SearchPath); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// procedural lets code run behind the second wall unless it names something refused.
+func (j *judge) procedural(body *statement.Body) error {
+	mentions, err := body.Mentions()
+	if err != nil {
+		return notUnderstood()
+	}
+	if len(mentions.Actions) > 0 {
+		return refuseAction(mentions.Actions[0])
+	}
+	j.dynamic[body] = mentions.Dynamic
+	calls := mentions.Calls()
+	if err := j.prefetch(mentions.Tables, calls, body.SearchPath); err != nil {
+		return err
+	}
+	for _, name := range mentions.Tables {
+		// Most of these names are columns or variables; only real tables count.
+		relation, err := statement.FindRelation(j.Catalog, name, body.SearchPath)
+		if relation != nil {
+			err = j.table(name, body.SearchPath)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for _, call := range calls {
+		dynamic, err := j.call(call, body.SearchPath)
+		if err != nil {
+			return err
+		}
+		j.dynamic[body] = j.dynamic[body] || dynamic
+	}
+	return nil
+}
+
+var plainValue = regexp.MustCompile(`^[\pL\pN_.:-]*( [\pN:.+-]+)?$`)
+
+// dynamicArguments keeps a function that builds SQL from being handed any: its
+// arguments must be literal numbers, dates or names, and the names are judged.
+func (j *judge) dynamicArguments(call *statement.Expr, path []string) error {
+	refusal := &Refusal{
+		What: call.Name.Object + "()", Why: "builds SQL from its arguments, so they must be literal numbers, dates or plain names",
+		Instead: "Pass such literals, or query the tables directly.",
+	}
+	if call.Kind != statement.Call {
+		return refusal
+	}
+	for _, argument := range call.Args {
+		text, literal := argument.Literal()
+		if !literal || !plainValue.MatchString(text) {
+			return refusal
+		}
+		if name := statement.SplitName(text); name.Object != "" {
+			if _, err := j.call(&statement.Expr{Kind: statement.Call, Name: name}, path); err != nil {
+				return err
+			}
+			if err := j.table(name, path); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,65 @@
+package policy
+
+import (
+	"fmt"
+	"strings"
+
+	"sluice/policy/statement"
+)
+
+// Refusal says what was not run, why, and what would work.
+type Refusal struct {
+	// What is the SQL that is at fault, and Why completes the sentence.
+	What, Why string
+	// Instead tells the model what to do next.
+	Instead string
+	// Through lists the views and functions that lead to What, innermost first.
+	Through []string
+}
+
+func (r *Refusal) Error() string {
+	var message strings.Builder
+	message.WriteString("refused: " + r.What)
+	if n := len(r.Through); n > 0 {
+		fmt.Fprintf(&message, " (inside %s", r.Through[0])
+		if n > 1 {
+			fmt.Fprintf(&message, ", reached through %s", r.Through[n-1])
+		}
+		message.WriteString(")")
+	}
+	fmt.Fprintf(&message, " %s. Nothing ran. %s", r.Why, r.Instead)
+	return message.String()
+}
+
+const (
+	askForChange = "Read with SELECT. If the change is needed, show the person the SQL and ask them to make it or to allow writes in Sluice."
+	onlyRead     = "Send one statement that only reads, such as SELECT, SHOW or EXPLAIN."
+	withoutIt    = "Write the query without it, or ask the person to run it themselves."
+)
+
+var verbRefusals = map[statement.Verb]struct{ why, instead string }{
+	statement.Insert:             {"changes data, and Sluice is read-only", askForChange},
+	statement.Update:             {"changes data, and Sluice is read-only", askForChange},
+	statement.Delete:             {"changes data, and Sluice is read-only", askForChange},
+	statement.ChangeSchema:       {"changes the schema, and Sluice is read-only", askForChange},
+	statement.CallProcedure:      {"runs a procedure that may write, and Sluice is read-only", askForChange},
+	statement.RunCode:            {"runs code that cannot be checked first", onlyRead},
+	statement.Lock:               {"takes locks that would hold up other sessions", "Send the SELECT without it."},
+	statement.ControlTransaction: {"controls a transaction, and each call is already a read-only transaction of its own", onlyRead},
+	statement.ChangeSession:      {"changes variables or the session, which calls do not keep", "Put the values into one SELECT; WITH can name them."},
+	statement.TouchFiles:         {"reaches files outside the database", "Use a plain SELECT, which returns the rows to you."},
+	statement.Administer:         {"administers the database instead of reading it", onlyRead + " For anything else, ask the person to run it themselves."},
+}
+
+func refuseAction(action statement.Action) *Refusal {
+	text := verbRefusals[action.Verb]
+	return &Refusal{What: action.Words, Why: text.why, Instead: text.instead}
+}
+
+// RefuseExecute is the answer to the execute tool in read-only mode.
+func RefuseExecute() error {
+	return &Refusal{
+		What: "execute", Why: "is for writes, and Sluice is read-only",
+		Instead: "Use the query tool to read. If the change is needed, show the person the SQL and ask them to make it or to allow writes in Sluice.",
+	}
+}

@@ -1,0 +1,120 @@
+package statement
+
+import "strings"
+
+// binder ties table names to the CTEs that they mean, and lists the tables
+// and calls that remain for the catalogue to explain.
+type binder struct {
+	*Statement
+	grammar Grammar
+}
+
+// withScope is a WITH clause as seen from one place inside or after it.
+type withScope struct {
+	outer *withScope
+	ctes  []*CTE
+	// The first certain CTEs are visible on every server; the rest on some.
+	certain int
+}
+
+func (b binder) query(q *Query, with *withScope) {
+	if q == nil {
+		return
+	}
+	for i, cte := range q.With {
+		inside := &withScope{with, q.With[:i], i}
+		switch {
+		case b.grammar == SQLite, q.Recursive && b.grammar == Postgres:
+			inside = &withScope{with, q.With, len(q.With)}
+		case q.Recursive:
+			// MariaDB sees later CTEs and MySQL does not.
+			inside = &withScope{with, q.With, i + 1}
+		}
+		b.query(cte.Query, inside)
+	}
+	if q.With != nil {
+		with = &withScope{with, q.With, len(q.With)}
+	}
+	for _, branch := range q.Branches {
+		b.query(branch, with)
+	}
+	for _, source := range q.From {
+		b.source(source, with)
+	}
+	for _, output := range q.Outputs {
+		b.exprs(with, output.Expr)
+	}
+	b.exprs(with, q.Where)
+	b.exprs(with, q.Conditions...)
+	b.exprs(with, q.GroupBy...)
+	b.exprs(with, q.OrderBy...)
+}
+
+func (b binder) source(s *Source, with *withScope) {
+	b.query(s.Query, with)
+	b.exprs(with, s.Call)
+	b.exprs(with, s.Options...)
+	if s.Join != nil {
+		b.source(s.Join.Left, with)
+		b.source(s.Join.Right, with)
+		b.exprs(with, s.Join.On)
+	}
+	if s.Table.Object == "" {
+		return
+	}
+	if s.Table.Schema == "" {
+		b.findCTE(s, with)
+	}
+	if s.CTE == nil || s.MaybeTable {
+		b.Tables = append(b.Tables, s.Table)
+	}
+}
+
+func (b binder) findCTE(s *Source, with *withScope) {
+	name := s.Table.Object
+	for ; with != nil; with = with.outer {
+		for i, cte := range with.ctes {
+			same := cte.Name == name || b.grammar == SQLite && equalFoldASCII(cte.Name, name)
+			// On MySQL, letter case matters or not by a server setting.
+			if !same && (b.grammar != MySQL || !strings.EqualFold(cte.Name, name)) {
+				continue
+			}
+			if s.CTE != nil {
+				s.CTE = &CTE{Name: name, Query: combine(everythingFrom(&Source{CTE: s.CTE}), everythingFrom(&Source{CTE: cte}), false)}
+			} else {
+				s.CTE = cte
+			}
+			if s.MaybeTable = !same || i >= with.certain; !s.MaybeTable {
+				return
+			}
+		}
+	}
+}
+
+func (b binder) exprs(with *withScope, exprs ...*Expr) {
+	for _, e := range exprs {
+		if e == nil {
+			continue
+		}
+		if b.mayRunFunction(e) {
+			b.Calls = append(b.Calls, e)
+		}
+		b.exprs(with, e.Args...)
+		b.exprs(with, e.Clauses...)
+		b.query(e.Query, with)
+	}
+}
+
+func (b binder) mayRunFunction(e *Expr) bool {
+	switch e.Kind {
+	case Call:
+		return true
+	case Operator, Equal, Unequal, Field:
+		// PostgreSQL lets people define operators, and reads x.f as f(x).
+		return b.grammar == Postgres && e.Name.Object != ""
+	case Column:
+		return b.grammar == Postgres && e.Name.Schema != ""
+	default:
+		return false
+	}
+}

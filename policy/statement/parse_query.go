@@ -1,0 +1,315 @@
+package statement
+
+var selectModifiers = NewWords(`HIGH_PRIORITY STRAIGHT_JOIN SQL_SMALL_RESULT SQL_BIG_RESULT SQL_BUFFER_RESULT
+	SQL_CACHE SQL_NO_CACHE SQL_CALC_FOUND_ROWS`)
+
+func (p *parser) seesQuery() bool { return p.sees("SELECT", "WITH", "VALUES", "TABLE") }
+
+// opensQuery reports whether a query in parentheses comes next.
+func (p *parser) opensQuery() bool {
+	if !p.accept("(") {
+		return false
+	}
+	defer func() { p.at-- }()
+	return p.seesQuery()
+}
+
+func (p *parser) query() *Query {
+	p.enter()
+	defer p.leave()
+	if !p.accept("WITH") {
+		return p.queryFrom(p.queryTerm())
+	}
+	recursive := p.accept("RECURSIVE")
+	var ctes []*CTE
+	p.commaList(func() { ctes = append(ctes, p.cte()) })
+	q := p.queryFrom(p.queryTerm())
+	if q.With != nil {
+		q = &Query{Branches: []*Query{q}}
+	}
+	q.With, q.Recursive = ctes, recursive
+	return q
+}
+
+func (p *parser) cte() *CTE {
+	cte := &CTE{Name: p.name(), Columns: p.nameList()}
+	p.expect("AS")
+	p.accept("NOT")
+	p.accept("MATERIALIZED")
+	cte.Query = p.parenthesizedQuery()
+	if p.accept("CYCLE") {
+		p.commaList(func() { p.name() })
+		p.expect("RESTRICT")
+	}
+	return cte
+}
+
+func (p *parser) parenthesizedQuery() *Query {
+	p.expect("(")
+	q := p.query()
+	p.expect(")")
+	return q
+}
+
+// queryFrom reads the set operations and closing clauses that follow a term.
+func (p *parser) queryFrom(q *Query) *Query {
+	for p.acceptAny("UNION", "INTERSECT", "EXCEPT") {
+		all := p.tokens[p.at-1].key == "UNION" && p.sees("ALL")
+		p.acceptAny("ALL", "DISTINCT")
+		q = combine(q, p.queryTerm(), !all)
+		p.limit(len(q.Branches), MaxChain)
+	}
+	p.orderAndLimit(q)
+	switch {
+	case p.sees("INTO"):
+		p.into()
+	case p.sees("FOR") && (p.ahead(1).key == "UPDATE" || p.ahead(1).key == "SHARE"):
+		p.described.act(Lock, "FOR "+p.ahead(1).key)
+		p.skipRest()
+	case p.accept("LOCK", "IN"):
+		p.described.act(Lock, "LOCK IN SHARE MODE")
+		p.skipRest()
+	}
+	return q
+}
+
+// continuesQuery reports whether what was read as a parenthesised value or
+// table turns out to be the first term of a longer query.
+func (p *parser) continuesQuery() bool {
+	return p.sees("UNION", "INTERSECT", "EXCEPT", "ORDER", "LIMIT")
+}
+
+func (p *parser) queryTerm() *Query {
+	switch {
+	case p.sees("("):
+		return p.parenthesizedQuery()
+	case p.accept("TABLE"):
+		return everythingFrom(&Source{Table: p.qualifiedName()})
+	case p.acceptAny("VALUES", "VALUE"):
+		q := &Query{}
+		p.commaList(func() {
+			p.accept("ROW")
+			p.expect("(")
+			q.Branches = append(q.Branches, selecting(p.exprList()...))
+			p.expect(")")
+		})
+		return q
+	case p.sees("INSERT", "REPLACE", "UPDATE", "DELETE"):
+		return p.change()
+	}
+	return p.selectCore()
+}
+
+func (p *parser) selectCore() *Query {
+	p.expect("SELECT")
+	q := &Query{}
+	for {
+		if p.accept("DISTINCT") || p.Grammar == MySQL && p.acceptAny("DISTINCTROW", "UNIQUE") {
+			q.Distinct = true
+		} else if p.sees("ALL") || p.Grammar == MySQL && selectModifiers[p.peek().key] {
+			p.take()
+		} else {
+			break
+		}
+	}
+	q.Outputs = p.outputs()
+	if p.accept("FROM") && (p.Grammar != MySQL || !p.accept("DUAL")) {
+		q.From = []*Source{p.joins()}
+	}
+	if p.accept("WHERE") {
+		q.Where = p.expr()
+	}
+	if p.accept("GROUP", "BY") {
+		q.GroupBy = p.sortKeys()
+		p.accept("WITH", "ROLLUP")
+	}
+	if p.accept("HAVING") {
+		q.Conditions = append(q.Conditions, p.expr())
+	}
+	if p.accept("WINDOW") {
+		p.commaList(func() {
+			p.name()
+			p.expect("AS")
+			q.Conditions = append(q.Conditions, p.window())
+		})
+	}
+	return q
+}
+
+func (p *parser) outputs() (outputs []Output) {
+	p.commaList(func() {
+		output := Output{Expr: &Expr{Kind: Star}}
+		if !p.accept("*") {
+			output.Expr = p.expr()
+			output.Alias, output.BareAlias = p.alias()
+		}
+		outputs = append(outputs, output)
+	})
+	return outputs
+}
+
+func (p *parser) into() {
+	if target := p.ahead(1).key; target == "OUTFILE" || target == "DUMPFILE" {
+		p.described.act(TouchFiles, "INTO "+target)
+	} else {
+		p.described.act(ChangeSession, "SELECT INTO")
+	}
+	p.skipRest()
+}
+
+func (p *parser) sortKeys() (keys []*Expr) {
+	p.commaList(func() {
+		keys = append(keys, p.expr())
+		p.acceptAny("ASC", "DESC")
+		if p.accept("NULLS") {
+			p.take()
+		}
+	})
+	return keys
+}
+
+func (p *parser) orderAndLimit(q *Query) {
+	if p.accept("ORDER", "BY") {
+		q.OrderBy = append(q.OrderBy, p.sortKeys()...)
+		p.accept("WITH", "ROLLUP")
+	}
+	if p.accept("LIMIT") && !p.sees("ROWS") {
+		q.Conditions = append(q.Conditions, p.exprList()...)
+	}
+	if p.accept("OFFSET") {
+		q.Conditions = append(q.Conditions, p.expr())
+	}
+	if p.accept("ROWS", "EXAMINED") {
+		q.Conditions = append(q.Conditions, p.expr())
+	}
+	p.acceptAny("ROW", "ROWS")
+	if p.accept("FETCH") {
+		for p.acceptAny("FIRST", "NEXT", "ROW", "ROWS", "ONLY", "WITH", "TIES") || p.peek().kind == numberToken && p.take().text != "" {
+		}
+	}
+}
+
+// joins reads a FROM list as one tree. A comma is a join like any other on
+// SQLite, and binds more loosely than the others on MySQL.
+func (p *parser) joins() *Source {
+	source := p.joinChain()
+	for count := 0; p.accept(","); count++ {
+		p.limit(count, MaxChain)
+		source = &Source{Join: &Join{Left: source, Right: p.joinChain()}}
+	}
+	return source
+}
+
+func (p *parser) joinChain() *Source {
+	source := p.source()
+	for count := 0; ; count++ {
+		p.limit(count, MaxChain)
+		join := p.joinOperator()
+		if join == nil {
+			return source
+		}
+		join.Left, join.Right = source, p.source()
+		source = &Source{Join: join}
+		p.joinCondition(join)
+		// MySQL nests "a JOIN b JOIN c ON x ON y". The outer condition is kept
+		// on a join with nothing, where it still sees every table.
+		for p.Grammar == MySQL && p.sees("ON") && p.ahead(1).key != "DUPLICATE" && p.accept("ON") {
+			count++
+			p.limit(count, MaxChain)
+			source = &Source{Join: &Join{Left: source, Right: &Source{Query: &Query{}}, On: p.expr()}}
+		}
+	}
+}
+
+func (p *parser) joinOperator() *Join {
+	if p.Grammar == SQLite && p.accept(",") || p.Grammar == MySQL && p.accept("STRAIGHT_JOIN") {
+		return &Join{}
+	}
+	start := p.at
+	var join Join
+	for p.sees("NATURAL", "LEFT", "RIGHT", "FULL", "INNER", "CROSS", "OUTER") {
+		key := p.take().key
+		join.Natural = join.Natural || key == "NATURAL"
+		join.RightOuter = join.RightOuter || key == "RIGHT"
+	}
+	if p.at == start && !p.sees("JOIN") {
+		return nil
+	}
+	p.expect("JOIN")
+	return &join
+}
+
+func (p *parser) joinCondition(join *Join) {
+	switch next := p.ahead(1).key; {
+	case next != "DUPLICATE" && next != "CONFLICT" && p.accept("ON"):
+		join.On = p.expr()
+	case next == "(" && p.accept("USING"):
+		join.Using = p.nameList()
+	}
+}
+
+func (p *parser) source() *Source {
+	p.enter()
+	defer p.leave()
+	source := &Source{Lateral: p.Grammar == MySQL && p.ahead(1).key == "(" && p.accept("LATERAL")}
+	switch {
+	case p.opensQuery():
+		source.Query = p.parenthesizedQuery()
+	case p.accept("("):
+		inner := p.joins()
+		if inner.Query != nil && inner.Alias == "" && p.continuesQuery() {
+			inner.Query = p.queryFrom(inner.Query)
+		}
+		p.expect(")")
+		inner.Lateral = inner.Lateral || source.Lateral
+		source = inner
+	default:
+		source = p.namedSource()
+	}
+	if alias, _ := p.alias(); alias != "" {
+		source.Alias, source.Columns = alias, p.nameList()
+	}
+	p.indexHints()
+	return source
+}
+
+func (p *parser) namedSource() *Source {
+	name := p.qualifiedName()
+	if p.sees("(") {
+		return &Source{Call: p.call(name, true)}
+	}
+	if p.Grammar == MySQL && p.accept("PARTITION") {
+		p.nameList()
+	}
+	source := &Source{Table: name}
+	if p.accept("FOR", "SYSTEM_TIME") {
+		source.Options = p.systemTime()
+	}
+	return source
+}
+
+// systemTime reads the moments of a MariaDB system-versioned table.
+func (p *parser) systemTime() (moments []*Expr) {
+	if p.accept("ALL") {
+		return nil
+	}
+	for p.accept("AS", "OF") || p.acceptAny("BETWEEN", "AND", "FROM", "TO") {
+		p.acceptAny("TIMESTAMP", "TRANSACTION")
+		moments = append(moments, p.arithmetic())
+	}
+	return moments
+}
+
+func (p *parser) indexHints() {
+	if p.Grammar == SQLite {
+		if !p.accept("NOT", "INDEXED") && p.accept("INDEXED", "BY") {
+			p.name()
+		}
+		return
+	}
+	for p.acceptAny("USE", "FORCE", "IGNORE") {
+		for p.acceptAny("INDEX", "KEY", "FOR", "JOIN", "ORDER", "GROUP", "BY") {
+		}
+		p.skipGroup()
+	}
+}

@@ -1,0 +1,97 @@
+package statement
+
+import "strings"
+
+// showSubjects are the words that say what a MySQL SHOW lists.
+var showSubjects = NewWords(`TABLES TABLE COLUMNS FIELDS INDEX INDEXES KEYS DATABASES SCHEMAS TRIGGERS EVENTS
+	PROCEDURE FUNCTION PACKAGE BODY CODE STATUS VARIABLES PROCESSLIST ENGINES ENGINE INNODB MUTEX PLUGINS PRIVILEGES
+	CHARACTER CHARSET SET COLLATION OPEN WARNINGS ERRORS PROFILES PROFILE BINARY LOG LOGS BINLOG MASTER SLAVE SLAVES
+	REPLICA REPLICAS HOSTS GRANTS LOCALES AUTHORS CONTRIBUTORS PERFORMANCE_SCHEMA
+	TABLE_STATISTICS INDEX_STATISTICS USER_STATISTICS CLIENT_STATISTICS WSREP_STATUS WSREP_MEMBERSHIP`)
+
+func (p *parser) show() {
+	if p.accept("CREATE") {
+		p.showCreate()
+		return
+	}
+	if p.accept("COUNT", "(", "*", ")") {
+		p.acceptAny("WARNINGS", "ERRORS")
+		p.described.Query = selecting(other())
+		return
+	}
+	for p.acceptAny("FULL", "EXTENDED", "GLOBAL", "SESSION", "LOCAL", "STORAGE", "ALL") {
+	}
+	var subject []string
+	for showSubjects[p.peek().key] && (len(subject) == 0 || subject[len(subject)-1] != "CODE") {
+		subject = append(subject, p.take().key)
+	}
+	report := strings.Join(subject, " ")
+	p.report("show " + report)
+	switch report {
+	case "":
+		p.unexpected()
+	case "BINLOG EVENTS":
+		p.described.act(TouchFiles, "SHOW BINLOG EVENTS")
+		p.skipRest()
+	case "COLUMNS", "FIELDS", "INDEX", "INDEXES", "KEYS":
+		if !p.acceptAny("FROM", "IN") {
+			p.expect("FROM")
+		}
+		table := p.qualifiedName()
+		if p.acceptAny("FROM", "IN") {
+			table.Schema = p.name()
+		}
+		p.inspect(table)
+	case "PROCEDURE CODE", "FUNCTION CODE":
+		p.inspect(p.qualifiedName())
+	case "GRANTS":
+		p.account()
+	}
+	if p.acceptAny("FROM", "IN") {
+		p.inspect(Name{Schema: p.name()})
+	}
+	q := p.described.Query
+	if p.accept("LIKE") {
+		q.Conditions = append(q.Conditions, p.stringLiteral())
+	} else if p.accept("WHERE") {
+		q.Where = p.expr()
+	}
+	p.orderAndLimit(q)
+}
+
+func (p *parser) showCreate() {
+	kind := p.take().key
+	p.report("show create " + kind)
+	switch kind {
+	case "DATABASE", "SCHEMA":
+		p.accept("IF", "NOT", "EXISTS")
+		p.inspect(Name{Schema: p.name()})
+	case "USER":
+		p.account()
+	case "TABLE", "VIEW", "PROCEDURE", "FUNCTION", "TRIGGER", "EVENT", "SEQUENCE":
+		p.inspect(p.qualifiedName())
+	default:
+		p.at--
+		p.unexpected()
+	}
+}
+
+// account passes over the account and roles of SHOW GRANTS or SHOW CREATE USER.
+func (p *parser) account() {
+	for p.accept("(", ")") || !p.sees("(") && p.take().kind != endToken {
+	}
+}
+
+func (p *parser) describeTable() {
+	p.report("show columns")
+	p.inspect(p.qualifiedName())
+	if p.seesName() || p.peek().kind == stringToken {
+		p.take()
+	}
+}
+
+func (p *parser) report(name string) {
+	p.described.Query = everythingFrom(&Source{Report: strings.ToLower(name)})
+}
+
+func (p *parser) inspect(name Name) { p.described.Inspected = append(p.described.Inspected, name) }

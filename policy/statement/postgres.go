@@ -1,0 +1,91 @@
+package statement
+
+import (
+	"errors"
+	"strings"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+	pgparser "github.com/pganalyze/pg_query_go/v6/parser"
+)
+
+// pgDescriber reduces PostgreSQL's own parse tree to a Statement.
+type pgDescriber struct{ *Statement }
+
+func describePostgres(sql string) ([]*Statement, error) {
+	if err := checkPostgresDepth(sql); err != nil {
+		return nil, err
+	}
+	tree, err := pg.Parse(sql)
+	if err != nil {
+		return nil, postgresSyntaxError(sql, err)
+	}
+	var statements []*Statement
+	for _, raw := range tree.Stmts {
+		d := pgDescriber{&Statement{}}
+		if !d.statement(raw.Stmt) {
+			text := sql[raw.StmtLocation:]
+			if raw.StmtLen > 0 {
+				text = text[:raw.StmtLen]
+			}
+			d.classify(text)
+		}
+		statements = append(statements, d.Statement)
+	}
+	return statements, nil
+}
+
+func postgresSyntaxError(sql string, err error) error {
+	var parseErr *pgparser.Error
+	if !errors.As(err, &parseErr) {
+		return ErrTooDeep
+	}
+	problem := strings.Replace(parseErr.Message, "syntax error at or near", "unexpected", 1)
+	problem = strings.Replace(problem, "syntax error at end of input", "unexpected end of the statement", 1)
+	return SyntaxErrorAt(sql, OffsetOf(sql, parseErr.Cursorpos), problem)
+}
+
+// statement describes what can read, and reports false for anything else.
+func (d pgDescriber) statement(node *pg.Node) bool {
+	switch n := node.Node.(type) {
+	case *pg.Node_SelectStmt, *pg.Node_InsertStmt, *pg.Node_UpdateStmt, *pg.Node_DeleteStmt, *pg.Node_MergeStmt:
+		d.Query = d.query(node)
+	case *pg.Node_VariableShowStmt:
+		d.Query = selecting(&Expr{Kind: Variable, Name: Name{Object: n.VariableShowStmt.Name}})
+		if strings.EqualFold(n.VariableShowStmt.Name, "all") {
+			d.Query = everythingFrom(&Source{Report: "show all"})
+		}
+	case *pg.Node_ExplainStmt:
+		d.Explains = true
+		if !d.statement(n.ExplainStmt.Query) {
+			d.act(RunCode, "EXPLAIN of a statement that is no query")
+		} else if !explainRuns(n.ExplainStmt.Options) {
+			d.onlyPlan()
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func explainRuns(options []*pg.Node) bool {
+	for _, option := range options {
+		element := option.GetDefElem()
+		if value := strings.ToLower(element.GetArg().GetString_().GetSval()); element.GetDefname() == "analyze" && value != "false" && value != "off" {
+			return true
+		}
+	}
+	return false
+}
+
+// classify names a statement that does not read by its first word.
+func (d pgDescriber) classify(sql string) {
+	word := "this statement"
+	if tokens, err := tokenizePostgres(sql); err == nil {
+		word = tokens[0].key
+	}
+	verb, known := leadingVerbs[word]
+	if !known {
+		verb = Administer
+	}
+	d.act(verb, word)
+}

@@ -1,0 +1,204 @@
+package statement
+
+import pg "github.com/pganalyze/pg_query_go/v6"
+
+var lockWords = map[pg.LockClauseStrength]string{
+	pg.LockClauseStrength_LCS_FORKEYSHARE:    "FOR KEY SHARE",
+	pg.LockClauseStrength_LCS_FORSHARE:       "FOR SHARE",
+	pg.LockClauseStrength_LCS_FORNOKEYUPDATE: "FOR NO KEY UPDATE",
+	pg.LockClauseStrength_LCS_FORUPDATE:      "FOR UPDATE",
+}
+
+func (d pgDescriber) query(node *pg.Node) *Query {
+	switch n := node.GetNode().(type) {
+	case *pg.Node_SelectStmt:
+		return d.selectStmt(n.SelectStmt)
+	case *pg.Node_InsertStmt:
+		s := n.InsertStmt
+		d.act(Insert, "INSERT")
+		if s.OnConflictClause.GetAction() == pg.OnConflictAction_ONCONFLICT_UPDATE {
+			d.act(Update, "ON CONFLICT DO UPDATE")
+		}
+		q := d.change(s.WithClause, s.Relation, nil, nil, s.ReturningList)
+		q.Conditions = append(d.exprs(s.Cols), d.expr(s.SelectStmt), d.within(s.OnConflictClause))
+		return q
+	case *pg.Node_UpdateStmt:
+		s := n.UpdateStmt
+		d.act(Update, "UPDATE")
+		q := d.change(s.WithClause, s.Relation, s.FromClause, s.WhereClause, s.ReturningList)
+		q.Conditions = d.exprs(s.TargetList)
+		return q
+	case *pg.Node_DeleteStmt:
+		s := n.DeleteStmt
+		d.act(Delete, "DELETE")
+		return d.change(s.WithClause, s.Relation, s.UsingClause, s.WhereClause, s.ReturningList)
+	case *pg.Node_MergeStmt:
+		s := n.MergeStmt
+		d.act(Update, "MERGE")
+		q := d.change(s.WithClause, s.Relation, []*pg.Node{s.SourceRelation}, s.JoinCondition, s.ReturningList)
+		q.Conditions = d.exprs(s.MergeWhenClauses)
+		return q
+	}
+	d.act(Administer, "a nested statement that is no query")
+	return &Query{}
+}
+
+// change describes a change of rows as the query that feeds it.
+func (d pgDescriber) change(with *pg.WithClause, target *pg.RangeVar, from []*pg.Node, where *pg.Node, returning []*pg.Node) *Query {
+	q := &Query{From: append([]*Source{tableSource(target)}, d.sources(from)...), Where: d.expr(where), Outputs: d.outputs(returning)}
+	d.with(q, with)
+	return q
+}
+
+func (d pgDescriber) selectStmt(s *pg.SelectStmt) *Query {
+	if s.IntoClause != nil {
+		d.act(ChangeSchema, "SELECT INTO")
+	}
+	for _, lock := range s.LockingClause {
+		d.act(Lock, lockWords[lock.GetLockingClause().GetStrength()])
+	}
+	q := &Query{}
+	switch {
+	case s.Larg != nil:
+		q = combine(d.selectStmt(s.Larg), d.selectStmt(s.Rarg), !s.All || s.Op != pg.SetOperation_SETOP_UNION)
+	case s.ValuesLists != nil:
+		for _, row := range s.ValuesLists {
+			q.Branches = append(q.Branches, selecting(d.exprs(row.GetList().GetItems())...))
+		}
+	default:
+		q.Outputs = d.outputs(s.TargetList)
+		q.From = d.sources(s.FromClause)
+		q.Where = d.expr(s.WhereClause)
+		q.GroupBy = d.groupKeys(s.GroupClause)
+		// Plain DISTINCT is a list of one empty node.
+		if q.Distinct = len(s.DistinctClause) == 1 && s.DistinctClause[0].GetNode() == nil; !q.Distinct {
+			q.GroupBy = append(q.GroupBy, d.exprs(s.DistinctClause)...)
+		}
+	}
+	d.with(q, s.WithClause)
+	q.OrderBy = d.exprs(s.SortClause)
+	q.Conditions = append(d.exprs([]*pg.Node{s.HavingClause, s.LimitCount, s.LimitOffset}), d.exprs(s.WindowClause)...)
+	return q
+}
+
+func (d pgDescriber) groupKeys(nodes []*pg.Node) (keys []*Expr) {
+	for _, node := range nodes {
+		switch n := node.GetNode().(type) {
+		case *pg.Node_GroupingSet:
+			keys = append(keys, d.groupKeys(n.GroupingSet.Content)...)
+		case *pg.Node_RowExpr:
+			keys = append(keys, d.groupKeys(n.RowExpr.Args)...)
+		default:
+			keys = append(keys, d.expr(node))
+		}
+	}
+	return keys
+}
+
+func (d pgDescriber) with(q *Query, with *pg.WithClause) {
+	q.Recursive = with.GetRecursive()
+	for _, node := range with.GetCtes() {
+		c := node.GetCommonTableExpr()
+		cte := &CTE{Name: c.Ctename, Columns: pgStrings(c.Aliascolnames), Query: d.query(c.Ctequery)}
+		cte.Query = withTracking(cte, c)
+		q.With = append(q.With, cte)
+	}
+}
+
+// withTracking adds the columns that SEARCH and CYCLE build from the CTE's own.
+func withTracking(cte *CTE, c *pg.CommonTableExpr) *Query {
+	if c.SearchClause == nil && c.CycleClause == nil {
+		return cte.Query
+	}
+	q := everythingFrom(&Source{Query: cte.Query, Columns: cte.Columns})
+	track := func(alias string, columns []*pg.Node) {
+		path := other()
+		for _, column := range pgStrings(columns) {
+			path.Args = append(path.Args, &Expr{Kind: Column, Name: Name{Object: column}})
+		}
+		q.Outputs = append(q.Outputs, Output{Expr: path, Alias: alias})
+	}
+	if search := c.SearchClause; search != nil {
+		track(search.SearchSeqColumn, search.SearchColList)
+	}
+	if cycle := c.CycleClause; cycle != nil {
+		track(cycle.CycleMarkColumn, nil)
+		track(cycle.CyclePathColumn, cycle.CycleColList)
+	}
+	return q
+}
+
+func (d pgDescriber) outputs(targets []*pg.Node) []Output {
+	outputs := make([]Output, len(targets))
+	for i, node := range targets {
+		target := node.GetResTarget()
+		outputs[i] = Output{Expr: d.expr(target.GetVal()), Alias: target.GetName()}
+	}
+	return outputs
+}
+
+func (d pgDescriber) sources(nodes []*pg.Node) []*Source {
+	sources := make([]*Source, len(nodes))
+	for i, node := range nodes {
+		sources[i] = d.source(node)
+	}
+	return sources
+}
+
+func (d pgDescriber) source(node *pg.Node) *Source {
+	switch n := node.GetNode().(type) {
+	case *pg.Node_RangeVar:
+		return tableSource(n.RangeVar)
+	case *pg.Node_RangeSubselect:
+		s := n.RangeSubselect
+		return aliased(&Source{Query: d.query(s.Subquery), Lateral: s.Lateral}, s.Alias)
+	case *pg.Node_JoinExpr:
+		j := n.JoinExpr
+		join := &Join{Left: d.source(j.Larg), Right: d.source(j.Rarg), Natural: j.IsNatural, Using: pgStrings(j.UsingClause), On: d.expr(j.Quals)}
+		return aliased(&Source{Join: join}, j.Alias)
+	case *pg.Node_RangeFunction:
+		calls := other()
+		for _, function := range n.RangeFunction.Functions {
+			calls.Args = append(calls.Args, d.expr(function.GetList().GetItems()[0]))
+		}
+		if len(calls.Args) == 1 {
+			calls = calls.Args[0]
+		}
+		return aliased(&Source{Call: calls}, n.RangeFunction.Alias)
+	case *pg.Node_RangeTableSample:
+		s := n.RangeTableSample
+		source := d.source(s.Relation)
+		source.Options = append(d.exprs(s.Args), d.exprs([]*pg.Node{s.Repeatable})...)
+		return source
+	case *pg.Node_RangeTableFunc:
+		return aliased(&Source{Call: d.within(n.RangeTableFunc)}, n.RangeTableFunc.Alias)
+	case *pg.Node_JsonTable:
+		return aliased(&Source{Call: d.within(n.JsonTable)}, n.JsonTable.Alias)
+	}
+	d.act(Administer, "an unknown kind of FROM item")
+	return &Source{Query: &Query{}}
+}
+
+func tableSource(table *pg.RangeVar) *Source {
+	return aliased(&Source{Table: Name{table.Schemaname, table.Relname}}, table.Alias)
+}
+
+func aliased(source *Source, alias *pg.Alias) *Source {
+	source.Alias, source.Columns = alias.GetAliasname(), pgStrings(alias.GetColnames())
+	return source
+}
+
+func pgStrings(nodes []*pg.Node) (texts []string) {
+	for _, node := range nodes {
+		texts = append(texts, node.GetString_().GetSval())
+	}
+	return texts
+}
+
+// pgName keeps the last two parts of a dotted name.
+func pgName(parts []*pg.Node) (name Name) {
+	for _, part := range parts {
+		name = Name{name.Object, part.GetString_().GetSval()}
+	}
+	return name
+}

@@ -1,0 +1,79 @@
+package statement
+
+// Statement describes one SQL statement.
+type Statement struct {
+	// Actions is everything the statement does besides reading.
+	Actions []Action
+	// Query is what the statement reads. It is nil if Actions says it all.
+	Query *Query
+	// Explains is set when the result is a plan and not the rows of Query.
+	Explains bool
+	// Tables are the tables and views read, leaving out the statement's CTEs.
+	Tables []Name
+	// Inspected are objects whose structure is shown but whose rows are not
+	// read, as in DESCRIBE. A whole database has only a Schema.
+	Inspected []Name
+	// Calls are the expressions that may run a function.
+	Calls []*Expr
+}
+
+// Name is an object's name as written, with quotes removed.
+type Name struct {
+	Schema string
+	Object string
+}
+
+func (n Name) String() string {
+	if n.Schema == "" {
+		return n.Object
+	}
+	return n.Schema + "." + n.Object
+}
+
+// Action is one thing that a statement does besides reading.
+type Action struct {
+	Verb Verb
+	// Words is the SQL that names the action, such as "FOR UPDATE".
+	Words string
+}
+
+// Verb is a kind of action.
+type Verb uint8
+
+// The kinds of action.
+const (
+	Insert Verb = iota + 1
+	Update
+	Delete
+	ChangeSchema
+	CallProcedure
+	RunCode
+	Lock
+	ControlTransaction
+	ChangeSession
+	TouchFiles
+	Administer
+)
+
+// ChangesRows reports whether the verb is plain INSERT, UPDATE or DELETE work.
+func (v Verb) ChangesRows() bool { return v == Insert || v == Update || v == Delete }
+
+// leadingVerbs classifies a statement that does not read by its first word.
+var leadingVerbs = byWord(map[Verb]string{
+	Insert:             "INSERT REPLACE",
+	Update:             "UPDATE MERGE",
+	Delete:             "DELETE TRUNCATE",
+	ChangeSchema:       "CREATE ALTER DROP RENAME COMMENT REFRESH IMPORT",
+	CallProcedure:      "CALL",
+	RunCode:            "DO PREPARE EXECUTE DEALLOCATE",
+	Lock:               "LOCK UNLOCK",
+	ControlTransaction: "BEGIN START COMMIT END ROLLBACK ABORT SAVEPOINT RELEASE XA",
+	ChangeSession:      "SET RESET USE DISCARD DECLARE FETCH MOVE CLOSE HANDLER LISTEN UNLISTEN NOTIFY",
+	TouchFiles:         "COPY LOAD ATTACH DETACH BACKUP",
+	Administer: "GRANT REVOKE VACUUM ANALYZE ANALYSE REINDEX CLUSTER CHECKPOINT OPTIMIZE REPAIR CHECK " +
+		"CHECKSUM FLUSH KILL SHUTDOWN RESTART INSTALL UNINSTALL PURGE CHANGE STOP CLONE CACHE BINLOG REASSIGN SECURITY",
+})
+
+func (s *Statement) act(verb Verb, words string) {
+	s.Actions = append(s.Actions, Action{verb, words})
+}
