@@ -1,0 +1,65 @@
+package drivers
+
+import (
+	"net"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// Engine is a kind of database.
+type Engine string
+
+// The engines.
+const (
+	Postgres Engine = "postgres"
+	MySQL    Engine = "mysql"
+	MariaDB  Engine = "mariadb"
+	SQLite   Engine = "sqlite"
+)
+
+// Address is where a database is and who logs in. It never holds a password.
+// It is stored as JSON, so its keys are part of the store's format.
+type Address struct {
+	Engine Engine `json:"engine"`
+	// Host is a name, an IP address or the absolute path of a Unix socket.
+	Host     string `json:"host,omitempty"`
+	Port     uint16 `json:"port,omitempty"`
+	User     string `json:"user,omitempty"`
+	Database string `json:"database,omitempty"`
+	// SearchPath replaces the login's own on PostgreSQL.
+	SearchPath string `json:"search_path,omitempty"`
+	// Path is an SQLite file.
+	Path string `json:"path,omitempty"`
+	TLS  TLS    `json:"tls,omitzero"`
+}
+
+// IsSocket reports whether Host is a Unix socket.
+func (a Address) IsSocket() bool { return strings.HasPrefix(a.Host, "/") }
+
+// HostPort is the address to dial.
+func (a Address) HostPort() string { return net.JoinHostPort(a.Host, strconv.Itoa(int(a.Port))) }
+
+// DatabaseName is the part of the address that an assistant may see.
+func (a Address) DatabaseName() string {
+	if a.Engine == SQLite {
+		return filepath.Base(a.Path)
+	}
+	return a.Database
+}
+
+// CoversServer reports whether the connection reaches every database of a MySQL server.
+func (a Address) CoversServer() bool {
+	return (a.Engine == MySQL || a.Engine == MariaDB) && a.Database == ""
+}
+
+// String shows the address to the person.
+func (a Address) String() string {
+	switch {
+	case a.Engine == SQLite:
+		return a.Path
+	case a.IsSocket():
+		return a.User + "@" + a.Host + "/" + a.Database
+	}
+	return a.User + "@" + a.HostPort() + "/" + a.Database
+}

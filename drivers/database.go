@@ -1,0 +1,58 @@
+package drivers
+
+import (
+	"context"
+	"time"
+
+	"sluice/policy/statement"
+)
+
+// MaxRows is the most rows that any result holds.
+const MaxRows = 500
+
+// MaxRowBytes bounds one row as the engine sends it, before any cell is cut.
+const MaxRowBytes = 64 << 20
+
+// Database is one saved connection. Its methods are safe for concurrent use.
+type Database interface {
+	// Traits says how the server reads SQL. It may have to connect.
+	Traits(ctx context.Context) (Traits, error)
+	// Define looks each name up in the catalogue.
+	Define(ctx context.Context, refs []statement.Ref) ([]*statement.Definition, error)
+	// Read runs one statement, unchanged, with the engine set to read-only.
+	Read(ctx context.Context, request Request, rows RowSink) error
+	// Tables lists the tables and views; with a search text, only those that
+	// have a column whose name contains it.
+	Tables(ctx context.Context, columnSearch string) ([]TableEntry, error)
+	// Describe returns nil if there is no such table.
+	Describe(ctx context.Context, name statement.Name) (*Table, error)
+	// Close waits for running calls and ends every session.
+	Close()
+}
+
+// Password is asked for at each new login.
+type Password func(context.Context) (string, error)
+
+// Traits is what judging needs to know about a server.
+type Traits struct {
+	Dialect statement.Dialect
+	Scope   statement.Scope
+}
+
+// Request is one statement to read.
+type Request struct {
+	SQL string
+	// Rows is how many rows the engine need produce, at most MaxRows+1.
+	Rows int
+	// Timeout is also told to the server, in case Sluice is gone by then.
+	Timeout time.Duration
+	// Assumes holds the definitions that the statement was judged by. If one
+	// has changed, Read returns ErrStale and runs nothing.
+	Assumes []Assumption
+}
+
+// Assumption is a definition as it was when a statement was judged.
+type Assumption struct {
+	Ref        statement.Ref
+	Definition *statement.Definition
+}

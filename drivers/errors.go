@@ -1,0 +1,103 @@
+package drivers
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"syscall"
+)
+
+var (
+	// ErrStale means that a definition changed after the statement was judged.
+	ErrStale = errors.New("the schema keeps changing while the statement is checked; try again")
+	// ErrRowTooLarge means that one row is past MaxRowBytes or the engine's own bound.
+	ErrRowTooLarge = fmt.Errorf("a row or value is too large (the limit is %d MB); select fewer columns, or part of the value with substr()", MaxRowBytes>>20)
+)
+
+// Fault is the kind of a QueryError, where it calls for its own advice.
+type Fault uint8
+
+// The faults.
+const (
+	OtherFault Fault = iota
+	UnknownTable
+	UnknownColumn
+	// WriteStopped means that the second wall did its job.
+	WriteStopped
+	TimedOut
+)
+
+// QueryError is the engine's answer to a statement that it could not run.
+type QueryError struct {
+	Fault Fault
+	// Code is the engine's own number or SQLSTATE.
+	Code    string
+	Message string
+	// Subject is the name that an UnknownTable or UnknownColumn did not find.
+	Subject string
+	// BeforeData is set when the error is about the statement's text, and so
+	// cannot quote a stored value.
+	BeforeData bool
+}
+
+func (e *QueryError) Error() string { return e.Message }
+
+// Cause is why a database cannot be reached, in words that are safe to show an
+// assistant: they never hold a user, host, port, password or path.
+type Cause string
+
+// The causes.
+const (
+	NameNotFound  Cause = "the server's name was not found"
+	Refused       Cause = "the server refused the connection, so it may be down or on another port"
+	NoAnswer      Cause = "the server did not answer in time"
+	Unreachable   Cause = "the server could not be reached"
+	LinkLost      Cause = "the connection to the server was lost"
+	LoginRejected Cause = "the server rejected the login (authentication failed: wrong user or password, or no access from here)"
+	NoDatabase    Cause = "the database does not exist, or the login has no access to it"
+	ServerBusy    Cause = "the server takes no more connections right now"
+	NoTLS         Cause = "the server does not offer TLS encryption, which this connection requires"
+	NeedsTLS      Cause = "the server insists on TLS encryption"
+	BadTLS        Cause = "the TLS handshake failed, or a certificate is missing or not trusted"
+	NoPassword    Cause = "the saved password could not be read"
+	NoFile        Cause = "the database file does not exist"
+	FileForbidden Cause = "the database file cannot be opened for reading"
+	NotADatabase  Cause = "the file is not an SQLite database, or is damaged or encrypted"
+	FileBusy      Cause = "the database file is locked by another program"
+)
+
+// ConnectError is a failure to reach a database. Its message is the Cause
+// alone; the full Detail is for the person.
+type ConnectError struct {
+	Cause  Cause
+	Detail error
+}
+
+func (e *ConnectError) Error() string { return string(e.Cause) }
+
+// NetworkError names the cause of a failure below the database's own protocol.
+func NetworkError(err error) *ConnectError {
+	return &ConnectError{networkCause(err), err}
+}
+
+func networkCause(err error) Cause {
+	is := func(target any) bool { return errors.As(err, target) }
+	var netErr net.Error
+	var opErr *net.OpError
+	switch {
+	case is(new(*net.DNSError)):
+		return NameNotFound
+	case errors.Is(err, syscall.ECONNREFUSED), errors.Is(err, fs.ErrNotExist):
+		return Refused
+	case is(new(*tls.CertificateVerificationError)), is(new(x509.UnknownAuthorityError)), is(new(x509.CertificateInvalidError)),
+		is(new(tls.RecordHeaderError)), is(&opErr) && opErr.Op == "remote error":
+		return BadTLS
+	case errors.Is(err, context.DeadlineExceeded), is(&netErr) && netErr.Timeout():
+		return NoAnswer
+	}
+	return Unreachable
+}

@@ -1,0 +1,182 @@
+package mysql
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	gomysql "github.com/go-sql-driver/mysql"
+
+	"sluice/drivers"
+	"sluice/policy/statement"
+)
+
+var stringEscaper = strings.NewReplacer(`\`, `\\`, `'`, `''`)
+
+// literal quotes text for a catalogue session, whose sql_mode is empty.
+func literal(text string) string { return "'" + stringEscaper.Replace(text) + "'" }
+
+// qualified puts a name into the connection's database if it names none.
+func (db *database) qualified(name statement.Name) statement.Name {
+	name.Schema = cmp.Or(name.Schema, db.address.Database)
+	return name
+}
+
+// named is the condition that finds a table in information_schema.
+func named(name statement.Name) string {
+	return " table_schema = " + literal(name.Schema) + " AND table_name = " + literal(name.Object)
+}
+
+// neverChanges is the stamp of the server's own catalogue.
+const neverChanges = "system"
+
+func (db *database) stampSQL(ref statement.Ref) string {
+	name := db.qualified(ref.Name)
+	if ref.Kind == statement.RelationRef {
+		return "SHOW CREATE TABLE " + drivers.Quote(statement.MySQL, name)
+	}
+	return "SELECT routine_name, CONCAT_WS(' ', created, routine_definition) FROM information_schema.routines" +
+		" WHERE routine_type = 'FUNCTION' AND routine_schema = " + literal(name.Schema) + " AND routine_name = " + literal(name.Object)
+}
+
+// stamps returns the current text of each definition, in one round trip unless
+// one cannot be shown. Such a one gets no stamp.
+func (db *database) stamps(ctx context.Context, refs []statement.Ref) ([]string, error) {
+	statements := make([]string, len(refs))
+	results := make([]drivers.Strings, len(refs))
+	sinks := make([]drivers.RowSink, len(refs))
+	for i, ref := range refs {
+		statements[i], sinks[i] = db.stampSQL(ref), &results[i]
+	}
+	stamps := make([]string, len(refs))
+	err := db.catalog.Use(ctx, func(s *session) error {
+		for next := 0; next < len(refs); next++ {
+			err := s.run(ctx, strings.Join(statements[next:], ";"), sinks[next:]...)
+			if _, fromServer := errors.AsType[*gomysql.MySQLError](err); err != nil && !fromServer {
+				return statementError(err, "")
+			}
+			for end := next + s.results; next < end; next++ {
+				stamps[next] = stampOf(results[next])
+			}
+		}
+		return nil
+	})
+	return stamps, err
+}
+
+// stampOf drops a table's options, whose AUTO_INCREMENT moves with every insert.
+func stampOf(rows drivers.Strings) string {
+	if len(rows) == 0 {
+		return "none"
+	}
+	text := rows[0][1]
+	if options := strings.LastIndex(text, "\n) ENGINE="); options >= 0 && strings.HasPrefix(text, "CREATE TABLE") {
+		return text[:options]
+	}
+	return "defined " + text
+}
+
+func (db *database) verify(ctx context.Context, assumptions []drivers.Assumption) error {
+	var refs []statement.Ref
+	var assumed []string
+	for _, a := range assumptions {
+		if stamp := a.Definition.Stamp; stamp != "" && stamp != neverChanges {
+			refs, assumed = append(refs, a.Ref), append(assumed, stamp)
+		}
+	}
+	if refs == nil {
+		return nil
+	}
+	current, err := db.stamps(ctx, refs)
+	for i := range current {
+		if err == nil && current[i] != assumed[i] {
+			return drivers.ErrStale
+		}
+	}
+	return err
+}
+
+func (db *database) Define(ctx context.Context, refs []statement.Ref) ([]*statement.Definition, error) {
+	// The stamps come first, so that a change in between is noticed later.
+	stamps, err := db.stamps(ctx, refs)
+	if err != nil {
+		return nil, err
+	}
+	definitions := make([]*statement.Definition, len(refs))
+	for i, ref := range refs {
+		definition := &statement.Definition{Stamp: stamps[i]}
+		name := db.qualified(ref.Name)
+		if ref.Kind == statement.RelationRef {
+			definition.Relation, err = db.relation(ctx, name)
+			if definition.Relation != nil && definition.Relation.System {
+				definition.Stamp = neverChanges
+			}
+		} else {
+			definition.Routines, err = db.routines(ctx, name, stamps[i] != "none")
+		}
+		if err != nil {
+			return nil, err
+		}
+		definitions[i] = definition
+	}
+	return definitions, nil
+}
+
+func (db *database) relation(ctx context.Context, name statement.Name) (*statement.Relation, error) {
+	var columns, views, checks drivers.Strings
+	// MariaDB's JSON type is text with a check on it.
+	checksSQL := "SELECT 1 FROM DUAL WHERE FALSE"
+	if db.server.Load().mariaDB {
+		checksSQL = "SELECT check_clause FROM information_schema.check_constraints WHERE constraint_schema = " + literal(name.Schema) +
+			" AND table_name = " + literal(name.Object)
+	}
+	err := db.ask(ctx, "SELECT column_name, data_type, extra, generation_expression FROM information_schema.columns WHERE"+named(name)+
+		" ORDER BY ordinal_position; SELECT view_definition FROM information_schema.views WHERE"+named(name)+";"+checksSQL, &columns, &views, &checks)
+	if err != nil || len(columns)+len(views) == 0 {
+		return nil, err
+	}
+	relation := &statement.Relation{Name: name, System: statement.IsMySQLCatalog(name.Schema)}
+	checked := map[string]bool{}
+	for _, row := range checks {
+		checked[row[0]] = true
+	}
+	for _, row := range columns {
+		relation.Columns = append(relation.Columns, statement.RelationColumn{
+			Name: row[0], Invisible: strings.Contains(row[2], "INVISIBLE"),
+			JSON: row[1] == "json" || checked["json_valid("+drivers.Quote(statement.MySQL, statement.Name{Object: row[0]})+")"],
+			// MySQL prints the expression's quotes escaped.
+			Generated: strings.ReplaceAll(row[3], `\'`, `'`),
+		})
+	}
+	if len(views) > 0 && !relation.System {
+		relation.View = &statement.Body{SQL: views[0][0], Dialect: dialectOf(""), SearchPath: []string{name.Schema}}
+	}
+	return relation, nil
+}
+
+var functionHeader = regexp.MustCompile(`(?s)^CREATE.*? FUNCTION [^(]*\(`)
+
+func (db *database) routines(ctx context.Context, name statement.Name, stored bool) ([]*statement.Routine, error) {
+	if !stored {
+		return db.loadableFunction(ctx, name.Object)
+	}
+	var rows drivers.Strings
+	if err := db.ask(ctx, "SHOW CREATE FUNCTION "+drivers.Quote(statement.MySQL, name), &rows); err != nil {
+		return nil, err
+	}
+	body := &statement.Body{SQL: functionHeader.ReplaceAllString(rows[0][2], "("), Dialect: dialectOf(rows[0][1]), SearchPath: []string{name.Schema}}
+	return []*statement.Routine{{Name: name, Language: statement.Procedural, Body: body}}, nil
+}
+
+// loadableFunction finds compiled code that was added to the server, if the login may look.
+func (db *database) loadableFunction(ctx context.Context, name string) ([]*statement.Routine, error) {
+	var rows drivers.Strings
+	err := db.ask(ctx, fmt.Sprintf("SELECT name FROM mysql.func WHERE LOWER(name) = LOWER(%s)", literal(name)), &rows)
+	if _, forbidden := errors.AsType[*drivers.QueryError](err); forbidden || err == nil && len(rows) == 0 {
+		return nil, nil
+	}
+	return []*statement.Routine{{Name: statement.Name{Object: name}, Language: statement.Native, Volatile: true}}, err
+}

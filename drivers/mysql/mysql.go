@@ -1,0 +1,162 @@
+// Package mysql is the driver for MySQL and MariaDB.
+//
+// Sessions are set read-only when they start. An assistant's statement runs on
+// a session that takes one statement at a time. Sluice's own catalogue queries
+// run on a second, smaller pool that takes several in one round trip.
+package mysql
+
+import (
+	"context"
+	"crypto/tls"
+	"database/sql/driver"
+	"errors"
+	"net"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	gomysql "github.com/go-sql-driver/mysql"
+
+	"sluice/drivers"
+	"sluice/policy/statement"
+)
+
+const catalogSessions = 4
+
+type database struct {
+	address          drivers.Address
+	password         drivers.Password
+	queries, catalog *drivers.Pool[*session]
+	server           atomic.Pointer[serverFacts]
+}
+
+// serverFacts are read at the first login. Every later session is given the
+// same sql_mode, so that the server keeps reading quotes as the parser does.
+type serverFacts struct {
+	mariaDB  bool
+	sqlMode  string
+	foldCase bool
+}
+
+// Open prepares a connection without using the network.
+func Open(address drivers.Address, password drivers.Password) drivers.Database {
+	db := &database{address: address, password: password}
+	db.queries = drivers.NewPool(drivers.MaxSessions, func(ctx context.Context) (*session, error) { return db.connect(ctx, false) })
+	db.catalog = drivers.NewPool(catalogSessions, func(ctx context.Context) (*session, error) { return db.connect(ctx, true) })
+	return db
+}
+
+func (db *database) Close() {
+	// Closing a busy session needs the catalogue pool, to stop its statement.
+	db.queries.Close()
+	db.catalog.Close()
+}
+
+func (db *database) Traits(ctx context.Context) (drivers.Traits, error) {
+	if db.server.Load() == nil {
+		if err := db.queries.Use(ctx, func(*session) error { return nil }); err != nil {
+			return drivers.Traits{}, err
+		}
+	}
+	server := db.server.Load()
+	return drivers.Traits{
+		Dialect: dialectOf(server.sqlMode),
+		Scope:   statement.Scope{Database: db.address.Database, FoldCase: server.foldCase},
+	}, nil
+}
+
+func dialectOf(sqlMode string) statement.Dialect {
+	modes := strings.Split(sqlMode, ",")
+	return statement.Dialect{
+		Grammar:            statement.MySQL,
+		ANSIQuotes:         slices.Contains(modes, "ANSI_QUOTES"),
+		NoBackslashEscapes: slices.Contains(modes, "NO_BACKSLASH_ESCAPES"),
+		PipesAsConcat:      slices.Contains(modes, "PIPES_AS_CONCAT"),
+	}
+}
+
+// foreignModes switch the server to a grammar that the parser does not read.
+var foreignModes = statement.NewWords("ORACLE MSSQL HIGH_NOT_PRECEDENCE")
+
+func (db *database) connect(ctx context.Context, forCatalog bool) (*session, error) {
+	attempts, err := db.address.TLSAttempts()
+	if err != nil {
+		return nil, err
+	}
+	password, err := db.password(ctx)
+	if err != nil {
+		return nil, &drivers.ConnectError{Cause: drivers.NoPassword, Detail: err}
+	}
+	ctx, cancel := context.WithTimeout(ctx, drivers.ConnectTimeout)
+	defer cancel()
+	s := &session{db: db, forCatalog: forCatalog}
+	err = s.login(ctx, password, attempts[0])
+	if _, refused := errors.AsType[*gomysql.MySQLError](err); len(attempts) > 1 && (refused || errors.Is(err, gomysql.ErrNoTLS)) {
+		if second := s.login(ctx, password, attempts[1]); !errors.Is(second, gomysql.ErrNoTLS) {
+			err = second
+		}
+	}
+	if err != nil {
+		return nil, connectError(err)
+	}
+	if err := s.start(ctx); err != nil {
+		s.Close()
+		return nil, connectError(err)
+	}
+	return s, nil
+}
+
+func (s *session) login(ctx context.Context, password string, encryption *tls.Config) error {
+	address := s.db.address
+	config := gomysql.NewConfig()
+	config.User, config.Passwd, config.DBName = address.User, password, address.Database
+	config.Net, config.Addr = "tcp", address.HostPort()
+	if address.IsSocket() {
+		config.Net, config.Addr = "unix", address.Host
+	}
+	config.TLS = encryption
+	// Cloud tokens travel as clear text, which only a verified server may ask for.
+	config.AllowCleartextPasswords = encryption != nil && (!encryption.InsecureSkipVerify || encryption.VerifyConnection != nil)
+	config.MultiStatements = s.forCatalog
+	config.ConnectionAttributes = "program_name:sluice"
+	config.Logger = &gomysql.NopLogger{}
+	config.DialFunc = func(ctx context.Context, network, addr string) (conn net.Conn, err error) {
+		s.socket, err = new(net.Dialer).DialContext(ctx, network, addr)
+		return s.socket, err
+	}
+	connector, err := gomysql.NewConnector(config)
+	if err != nil {
+		return err
+	}
+	conn, err := connector.Connect(ctx)
+	if err == nil {
+		s.conn = conn.(link)
+	}
+	return err
+}
+
+// link is the part of the driver's connection that a session uses.
+type link interface {
+	driver.Conn
+	driver.QueryerContext
+	driver.Validator
+}
+
+// start learns the session's id and, on the first login, the server's ways.
+func (s *session) start(ctx context.Context) error {
+	var rows drivers.Strings
+	if err := s.run(ctx, "SELECT CONNECTION_ID(), VERSION(), @@sql_mode, @@lower_case_table_names LIMIT 1", &rows); err != nil {
+		return err
+	}
+	s.id = rows[0][0]
+	modes := slices.DeleteFunc(strings.Split(rows[0][2], ","), func(mode string) bool { return foreignModes[mode] })
+	s.db.server.CompareAndSwap(nil, &serverFacts{
+		mariaDB:  strings.Contains(rows[0][1], "MariaDB"),
+		sqlMode:  strings.Join(modes, ","),
+		foldCase: rows[0][3] != "0",
+	})
+	if s.forCatalog {
+		return s.run(ctx, "SET NAMES utf8mb4; SET SESSION sql_mode = '', sql_select_limit = 18446744073709551615, autocommit = 1; SET SESSION TRANSACTION READ ONLY")
+	}
+	return nil
+}

@@ -1,0 +1,194 @@
+package mysql
+
+import (
+	"context"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"strconv"
+	"strings"
+	"time"
+
+	"sluice/drivers"
+)
+
+// session is one login.
+type session struct {
+	db         *database
+	forCatalog bool
+	conn       link
+	socket     net.Conn
+	id         string
+	// timeout is what the session's settings were made for, or 0 if they must be made anew.
+	timeout time.Duration
+	// running is set while the server may still be at work on a statement.
+	running bool
+	// results counts the result sets that the last run read to their end.
+	results int
+}
+
+func (s *session) Reusable() bool { return !s.running && s.conn.IsValid() }
+
+func (s *session) Close() {
+	_ = s.socket.SetDeadline(time.Now().Add(time.Second))
+	_ = s.conn.Close()
+	// A closed socket need not stop a statement.
+	if s.running && !s.forCatalog {
+		ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
+		defer cancel()
+		_ = s.db.ask(ctx, "KILL QUERY "+s.id)
+	}
+}
+
+func (db *database) Read(ctx context.Context, request drivers.Request, rows drivers.RowSink) error {
+	return db.queries.Use(ctx, func(s *session) error {
+		if err := db.verify(ctx, request.Assumes); err != nil {
+			return err
+		}
+		if err := s.configure(ctx, request.Timeout); err != nil {
+			return err
+		}
+		err := s.run(ctx, request.SQL, rows)
+		// Only a stored function, or a statement with no result, can have changed a setting.
+		if err == nil && s.results == 0 || callsStoredCode(request.Assumes) {
+			s.timeout = 0
+		}
+		return statementError(err, request.SQL)
+	})
+}
+
+func callsStoredCode(assumptions []drivers.Assumption) bool {
+	for _, assumed := range assumptions {
+		if len(assumed.Definition.Routines) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// configure raises the second wall, unless it is known to stand.
+func (s *session) configure(ctx context.Context, timeout time.Duration) error {
+	if s.timeout == timeout && timeout != 0 {
+		return nil
+	}
+	server := s.db.server.Load()
+	// Sluice stops a statement first; the server's limit is for when Sluice is gone.
+	backstop := timeout + time.Second
+	limit := fmt.Sprintf("max_execution_time = %d", backstop.Milliseconds())
+	if server.mariaDB {
+		limit = fmt.Sprintf("max_statement_time = %f", backstop.Seconds())
+	}
+	// The server would cut GROUP_CONCAT at 1,024 bytes without an error.
+	settings := fmt.Sprintf("SET NAMES utf8mb4, SESSION sql_mode = '%s', sql_select_limit = %d, autocommit = 1, group_concat_max_len = %d, %s",
+		server.sqlMode, drivers.MaxRows+1, drivers.MaxRowBytes/4, limit)
+	for _, sql := range []string{settings, "SET SESSION TRANSACTION READ ONLY"} {
+		if err := s.run(ctx, sql); err != nil {
+			return statementError(err, "")
+		}
+	}
+	s.timeout = timeout
+	return nil
+}
+
+// ask runs Sluice's own statements, with a sink for each result.
+func (db *database) ask(ctx context.Context, sql string, sinks ...drivers.RowSink) error {
+	return db.catalog.Use(ctx, func(s *session) error { return statementError(s.run(ctx, sql, sinks...), "") })
+}
+
+func (s *session) run(ctx context.Context, sql string, sinks ...drivers.RowSink) error {
+	s.running, s.results = true, 0
+	// Cheaper than the driver's own watcher, which wakes a goroutine for each statement.
+	stop := context.AfterFunc(ctx, func() { _ = s.socket.SetDeadline(time.Now()) })
+	abandoned, err := s.readResults(sql, sinks)
+	s.running = !stop() || abandoned
+	return err
+}
+
+func (s *session) readResults(sql string, sinks []drivers.RowSink) (abandoned bool, err error) {
+	rows, err := s.conn.QueryContext(context.Background(), sql, nil)
+	if err != nil {
+		return false, err
+	}
+	for i, sink := range sinks {
+		if i > 0 {
+			if err := rows.(driver.RowsNextResultSet).NextResultSet(); err != nil {
+				return false, err
+			}
+		}
+		if abandoned, err := s.readRows(rows, sink); abandoned || err != nil {
+			return abandoned, err
+		}
+	}
+	return false, rows.Close()
+}
+
+// readRows reports whether it gave up on rows that nobody wants.
+func (s *session) readRows(rows driver.Rows, sink drivers.RowSink) (abandoned bool, err error) {
+	names := rows.Columns()
+	sink.Columns(names)
+	if len(names) == 0 {
+		return false, nil
+	}
+	types := make([]drivers.CellType, len(names))
+	for i := range types {
+		types[i] = cellType(rows.(driver.RowsColumnTypeDatabaseTypeName).ColumnTypeDatabaseTypeName(i))
+	}
+	values, cells := make([]driver.Value, len(names)), make([]drivers.Cell, len(names))
+	var digits []byte
+	var surplus drivers.Surplus
+	for wanted := true; ; {
+		if err := rows.Next(values); errors.Is(err, io.EOF) {
+			s.results++
+			return false, nil
+		} else if err != nil && wanted {
+			return false, err
+		} else if err != nil {
+			return true, nil //nolint:nilerr // An error past the cap concerns rows that are not shown.
+		}
+		digits = digits[:0]
+		for i, value := range values {
+			cells[i], digits = toCell(value, types[i], digits)
+		}
+		if wanted {
+			if wanted = sink.Row(cells); !wanted {
+				// The rest may be slow to come, and is not worth waiting for.
+				_ = s.socket.SetReadDeadline(time.Now().Add(drivers.SurplusWait))
+				defer func() { _ = s.socket.SetReadDeadline(time.Time{}) }()
+			}
+		} else if !surplus.Tolerates(cells) {
+			return true, nil
+		}
+	}
+}
+
+func cellType(name string) drivers.CellType {
+	switch {
+	case strings.HasSuffix(name, "INT"):
+		return drivers.Integer
+	case strings.HasSuffix(name, "BLOB"), strings.HasSuffix(name, "BINARY"), name == "BIT", name == "GEOMETRY", name == "VECTOR":
+		return drivers.Binary
+	case name == "JSON":
+		return drivers.JSON
+	}
+	return drivers.Text
+}
+
+// toCell writes the numbers that the driver parsed back into digits.
+func toCell(value driver.Value, columnType drivers.CellType, digits []byte) (drivers.Cell, []byte) {
+	start, cellType := len(digits), drivers.Float
+	switch v := value.(type) {
+	case []byte:
+		return drivers.Cell{Type: columnType, Data: v}, digits
+	case int64:
+		digits, cellType = strconv.AppendInt(digits, v, 10), drivers.Integer
+	case float32:
+		digits = drivers.AppendFloat(digits, float64(v), 32)
+	case float64:
+		digits = drivers.AppendFloat(digits, v, 64)
+	default:
+		return drivers.Cell{}, digits
+	}
+	return drivers.Cell{Type: cellType, Data: digits[start:]}, digits
+}

@@ -1,0 +1,74 @@
+package postgres
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
+
+	"sluice/drivers"
+	"sluice/policy/statement"
+)
+
+// connectCauses is keyed by SQLSTATE, or by its class.
+var connectCauses = map[string]drivers.Cause{
+	"28": drivers.LoginRejected, "3D000": drivers.NoDatabase, "42501": drivers.NoDatabase,
+	"53": drivers.ServerBusy, "57": drivers.ServerBusy, "08P01": drivers.LoginRejected,
+}
+
+func connectError(err error) error {
+	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok {
+		for prefix, cause := range connectCauses {
+			if strings.HasPrefix(pgErr.Code, prefix) {
+				return &drivers.ConnectError{Cause: cause, Detail: err}
+			}
+		}
+	}
+	// pgconn has no type for this.
+	if strings.Contains(err.Error(), "server refused TLS connection") {
+		return &drivers.ConnectError{Cause: drivers.NoTLS, Detail: err}
+	}
+	return drivers.NetworkError(err)
+}
+
+func linkError(err error) error {
+	if _, tooLarge := errors.AsType[*pgproto3.ExceededMaxBodyLenErr](err); tooLarge {
+		return drivers.ErrRowTooLarge
+	}
+	return &drivers.ConnectError{Cause: drivers.LinkLost, Detail: err}
+}
+
+var (
+	faults = map[string]drivers.Fault{
+		"42P01": drivers.UnknownTable, "42703": drivers.UnknownColumn, "25006": drivers.WriteStopped,
+	}
+	missingName = regexp.MustCompile(`^(?:relation|column) "?(.+?)"? does not exist`)
+)
+
+func queryError(err *pgconn.PgError, failed step) error {
+	if failed.guards && err.Code == "22012" {
+		return drivers.ErrStale
+	}
+	// Only the parser and the planner know a position in the statement.
+	result := &drivers.QueryError{Fault: faults[err.Code], Code: err.Code, Message: err.Message, BeforeData: err.Position > 0 || err.Code == "42501"}
+	if match := missingName.FindStringSubmatch(err.Message); match != nil {
+		result.Subject = match[1]
+	}
+	if err.Code == "57014" && strings.Contains(err.Message, "timeout") {
+		result.Fault = drivers.TimedOut
+	}
+	if err.Code == "42601" && err.Position > 0 {
+		result.Message = statement.SyntaxErrorAt(failed.sql, statement.OffsetOf(failed.sql, int(err.Position)), err.Message).Error()
+	} else if err.Position > 0 {
+		result.Message += fmt.Sprintf(" (at position %d)", err.Position)
+	}
+	for _, more := range []string{err.Detail, err.Hint} {
+		if more != "" {
+			result.Message = strings.TrimSuffix(result.Message, ".") + ". " + more
+		}
+	}
+	return result
+}

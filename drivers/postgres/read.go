@@ -1,0 +1,174 @@
+package postgres
+
+import (
+	"context"
+	"encoding/hex"
+	"strconv"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"sluice/drivers"
+)
+
+// step is one statement of a round trip.
+type step struct {
+	// name, if set, lets the server keep the plan of one of Sluice's own statements.
+	name string
+	sql  string
+	args []string
+	// rows is the most that the server should produce, or 0 for all.
+	rows int
+	sink drivers.RowSink
+	// guards is set when a division by zero means drivers.ErrStale.
+	guards bool
+}
+
+func (db *database) Read(ctx context.Context, request drivers.Request, rows drivers.RowSink) error {
+	steps := append(guardSteps(request.Assumes), step{sql: request.SQL, rows: request.Rows, sink: rows})
+	return db.transact(ctx, request.Timeout, steps...)
+}
+
+// transact runs the steps in one read-only transaction and one round trip.
+func (db *database) transact(ctx context.Context, timeout time.Duration, steps ...step) error {
+	all := append(make([]step, 0, len(steps)+4),
+		step{name: "sluice_begin", sql: "BEGIN READ ONLY"},
+		step{name: "sluice_settings", sql: settingsSQL, args: []string{strconv.FormatInt(timeout.Milliseconds(), 10), db.address.SearchPath}})
+	all = append(append(all, steps...), step{name: "sluice_rollback", sql: "ROLLBACK"})
+	return db.pool.Use(ctx, func(s *session) error { return s.exchange(ctx, all) })
+}
+
+// settingsSQL lasts for one transaction. It also keeps values exact.
+const settingsSQL = `SELECT pg_catalog.set_config('statement_timeout', $1, true), pg_catalog.set_config('bytea_output', 'hex', true),
+	pg_catalog.set_config('extra_float_digits', '3', true), CASE WHEN $2 <> '' THEN pg_catalog.set_config('search_path', $2, true) END`
+
+func (s *session) exchange(ctx context.Context, steps []step) error {
+	s.running = true
+	stop := context.AfterFunc(ctx, func() { _ = s.conn.Conn().SetDeadline(time.Now()) })
+	err := s.send(steps)
+	if err == nil {
+		err = s.receive(steps)
+	}
+	// An error skips the rest of the round trip, the ROLLBACK included.
+	if !s.running && s.conn.TxStatus() != 'I' {
+		_ = s.conn.Exec(context.Background(), "ROLLBACK").Close()
+	}
+	if !stop() {
+		s.running = true
+	}
+	return err
+}
+
+func (s *session) send(steps []step) error {
+	frontend := s.conn.Frontend()
+	for i := range steps {
+		step := &steps[i]
+		name := s.statementName(step)
+		if !s.prepared[name] {
+			frontend.SendParse(&pgproto3.Parse{Name: name, Query: step.sql})
+		}
+		bind := pgproto3.Bind{PreparedStatement: name, Parameters: make([][]byte, len(step.args))}
+		for i, arg := range step.args {
+			bind.Parameters[i] = append([]byte{}, arg...)
+		}
+		frontend.SendBind(&bind)
+		if step.sink != nil {
+			frontend.SendDescribe(&pgproto3.Describe{ObjectType: 'P'})
+		}
+		frontend.SendExecute(&pgproto3.Execute{MaxRows: uint32(step.rows)})
+	}
+	frontend.SendSync(&pgproto3.Sync{})
+	if err := frontend.Flush(); err != nil {
+		return linkError(err)
+	}
+	return nil
+}
+
+func (s *session) statementName(step *step) string {
+	if s.prepared == nil {
+		return ""
+	}
+	return step.name
+}
+
+func (s *session) receive(steps []step) (failure error) {
+	var result resultReader
+	for {
+		message, err := s.conn.ReceiveMessage(context.Background())
+		if err != nil {
+			return linkError(err)
+		}
+		switch m := message.(type) {
+		case *pgproto3.DataRow:
+			if steps[0].sink != nil && !result.row(m.Values) {
+				return nil
+			}
+		case *pgproto3.ParseComplete:
+			if name := s.statementName(&steps[0]); name != "" {
+				s.prepared[name] = true
+			}
+		case *pgproto3.RowDescription:
+			result = newResultReader(m.Fields, steps[0].sink)
+		case *pgproto3.NoData:
+			steps[0].sink.Columns(nil)
+		case *pgproto3.CommandComplete, *pgproto3.PortalSuspended, *pgproto3.EmptyQueryResponse:
+			steps = steps[min(1, len(steps)-1):]
+		case *pgproto3.CopyInResponse, *pgproto3.CopyOutResponse:
+			return &drivers.QueryError{Fault: drivers.WriteStopped, Message: "COPY is not a read"}
+		case *pgproto3.ErrorResponse:
+			failure = queryError(pgconn.ErrorResponseToPgError(m), steps[0])
+		case *pgproto3.ReadyForQuery:
+			s.running = false
+			return failure
+		}
+	}
+}
+
+var cellTypes = map[uint32]drivers.CellType{
+	pgtype.Int2OID: drivers.Integer, pgtype.Int4OID: drivers.Integer, pgtype.Int8OID: drivers.Integer, pgtype.OIDOID: drivers.Integer,
+	pgtype.Float4OID: drivers.Float, pgtype.Float8OID: drivers.Float,
+	pgtype.BoolOID: drivers.Bool, pgtype.ByteaOID: drivers.Binary,
+	pgtype.JSONOID: drivers.JSON, pgtype.JSONBOID: drivers.JSON,
+}
+
+// resultReader hands the rows of one statement to its sink.
+type resultReader struct {
+	sink    drivers.RowSink
+	types   []drivers.CellType
+	cells   []drivers.Cell
+	full    bool
+	surplus drivers.Surplus
+}
+
+func newResultReader(fields []pgproto3.FieldDescription, sink drivers.RowSink) resultReader {
+	r := resultReader{sink: sink, types: make([]drivers.CellType, len(fields)), cells: make([]drivers.Cell, len(fields))}
+	names := make([]string, len(fields))
+	for i, field := range fields {
+		names[i], r.types[i] = string(field.Name), max(cellTypes[field.DataTypeOID], drivers.Text)
+	}
+	sink.Columns(names)
+	return r
+}
+
+// row reports whether to read on.
+func (r *resultReader) row(values [][]byte) bool {
+	for i, value := range values {
+		cell := drivers.Cell{Type: r.types[i], Data: value}
+		if value == nil {
+			cell.Type = drivers.Null
+		} else if cell.Type == drivers.Binary && !r.full {
+			// In place: the bytes are half as long as their hex.
+			if n, err := hex.Decode(value, value[min(len(value), len(`\x`)):]); err == nil {
+				cell.Data = value[:n]
+			}
+		}
+		r.cells[i] = cell
+	}
+	if r.full {
+		return r.surplus.Tolerates(r.cells)
+	}
+	r.full = !r.sink.Row(r.cells)
+	return true
+}

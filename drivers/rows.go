@@ -1,0 +1,81 @@
+package drivers
+
+import (
+	"math"
+	"strconv"
+	"time"
+)
+
+// RowSink receives a result.
+type RowSink interface {
+	// Columns starts the result. It starts it afresh if a lost link is retried.
+	Columns(names []string)
+	// Row takes cells that are valid only during the call, and reports
+	// whether it wants another row.
+	Row(cells []Cell) bool
+}
+
+// Cell is one value, in the engine's own text unless it is Binary.
+type Cell struct {
+	Type CellType
+	Data []byte
+}
+
+// CellType says which JSON form a cell has.
+type CellType uint8
+
+// The types of cell. Text covers everything without a JSON form of its own.
+const (
+	Null CellType = iota
+	Text
+	Integer
+	Float
+	// Bool is "t" or "f".
+	Bool
+	Binary
+	JSON
+)
+
+// Strings is a RowSink that keeps every row as text, NULL as "".
+type Strings [][]string
+
+// Columns implements RowSink.
+func (s *Strings) Columns([]string) { *s = nil }
+
+// Row implements RowSink.
+func (s *Strings) Row(cells []Cell) bool {
+	row := make([]string, len(cells))
+	for i, cell := range cells {
+		row[i] = string(cell.Data)
+	}
+	*s = append(*s, row)
+	return true
+}
+
+// AppendFloat writes the shortest digits that read back as the same number.
+func AppendFloat(text []byte, number float64, bits int) []byte {
+	switch size := math.Abs(number); {
+	case math.IsInf(number, 1):
+		return append(text, "Infinity"...)
+	case math.IsInf(number, -1):
+		return append(text, "-Infinity"...)
+	case size >= 1e15 || size != 0 && size < 1e-6:
+		return strconv.AppendFloat(text, number, 'e', -1, bits)
+	}
+	return strconv.AppendFloat(text, number, 'f', -1, bits)
+}
+
+// SurplusWait is how long a driver waits for rows that the sink does not want.
+const SurplusWait = 150 * time.Millisecond
+
+// Surplus counts the rows that arrive after the sink has had enough. A few are
+// cheaper to read and drop than a new login; for more, the statement is stopped.
+type Surplus struct{ bytes int }
+
+// Tolerates reports whether reading on is still the cheaper way.
+func (s *Surplus) Tolerates(cells []Cell) bool {
+	for _, cell := range cells {
+		s.bytes += len(cell.Data) + 8
+	}
+	return s.bytes < 512<<10
+}

@@ -1,0 +1,119 @@
+package drivers
+
+import (
+	"strings"
+
+	"sluice/policy/statement"
+)
+
+// TableEntry is one line of a list of tables.
+type TableEntry struct {
+	Schema string `json:"schema,omitempty"`
+	Name   string `json:"name"`
+	// Kind is "table" or "view".
+	Kind string `json:"kind"`
+	// Qualified is set when SQL must name the schema to reach the table.
+	Qualified bool `json:"-"`
+}
+
+// Entries reads rows of schema, name, kind and "t" where the schema is needed.
+func Entries(rows Strings) []TableEntry {
+	entries := make([]TableEntry, len(rows))
+	for i, row := range rows {
+		entries[i] = TableEntry{Schema: row[0], Name: row[1], Kind: row[2], Qualified: row[3] == "t"}
+	}
+	return entries
+}
+
+// Table is the structure of a table or view.
+type Table struct {
+	TableEntry
+	SQLName string `json:"sql_name"`
+	Comment string `json:"comment,omitempty"`
+	// EstimatedRows is nil where the engine has no estimate.
+	EstimatedRows *int64       `json:"estimated_rows,omitempty"`
+	Columns       []Column     `json:"columns"`
+	PrimaryKey    []string     `json:"primary_key,omitempty"`
+	ForeignKeys   []ForeignKey `json:"foreign_keys,omitempty"`
+	ReferencedBy  []ForeignKey `json:"referenced_by,omitempty"`
+	Indexes       []Index      `json:"indexes,omitempty"`
+}
+
+// Column is one column of a Table.
+type Column struct {
+	Name     string `json:"name"`
+	Type     string `json:"type"`
+	Nullable bool   `json:"nullable"`
+	Default  string `json:"default,omitempty"`
+	// Generated is how the engine fills the column: an expression, or a counter.
+	Generated string `json:"generated,omitempty"`
+	Comment   string `json:"comment,omitempty"`
+	// Values are the labels of an enum.
+	Values []string `json:"values,omitempty"`
+	Hidden bool     `json:"hidden,omitempty"`
+}
+
+// ForeignKey ties Columns of Table to ReferencedColumns of References.
+type ForeignKey struct {
+	Table             string   `json:"table"`
+	Columns           []string `json:"columns"`
+	References        string   `json:"references"`
+	ReferencedColumns []string `json:"referenced_columns"`
+}
+
+// Index is one index of a Table. A key that is an expression stands as its text.
+type Index struct {
+	Name    string   `json:"name"`
+	Columns []string `json:"columns"`
+	Unique  bool     `json:"unique,omitempty"`
+	Where   string   `json:"where,omitempty"`
+}
+
+// AddForeignKeys reads rows of constraint, table, column, referenced table,
+// referenced column, and whether the key is outgoing and incoming ("t"). The
+// rows of one constraint are adjacent and in key order.
+func (t *Table) AddForeignKeys(rows Strings) {
+	for len(rows) > 0 {
+		first := rows[0]
+		key := ForeignKey{Table: first[1], References: first[3]}
+		for ; len(rows) > 0 && rows[0][0] == first[0] && rows[0][1] == first[1]; rows = rows[1:] {
+			key.Columns = append(key.Columns, rows[0][2])
+			key.ReferencedColumns = append(key.ReferencedColumns, rows[0][4])
+		}
+		if first[5] == "t" {
+			t.ForeignKeys = append(t.ForeignKeys, key)
+		}
+		if first[6] == "t" {
+			t.ReferencedBy = append(t.ReferencedBy, key)
+		}
+	}
+}
+
+// AddIndexes reads rows of index, column, unique ("t"), primary ("t") and
+// condition. The rows of one index are adjacent and in key order.
+func (t *Table) AddIndexes(rows Strings) {
+	for len(rows) > 0 {
+		first := rows[0]
+		index := Index{Name: first[0], Unique: first[2] == "t", Where: first[4]}
+		for ; len(rows) > 0 && rows[0][0] == first[0]; rows = rows[1:] {
+			index.Columns = append(index.Columns, rows[0][1])
+		}
+		if first[3] == "t" {
+			t.PrimaryKey = index.Columns
+		}
+		t.Indexes = append(t.Indexes, index)
+	}
+}
+
+// Quote writes a name so that the engine reads it as exactly that name.
+func Quote(grammar statement.Grammar, name statement.Name) string {
+	mark := `"`
+	if grammar == statement.MySQL {
+		mark = "`"
+	}
+	quote := func(part string) string { return mark + strings.ReplaceAll(part, mark, mark+mark) + mark }
+	if name.Schema == "" {
+		return quote(name.Object)
+	}
+	return quote(name.Schema) + "." + quote(name.Object)
+}

@@ -1,0 +1,165 @@
+// Package sqlite is the driver for SQLite files.
+//
+// The file is opened read-only, and SQLite's authorizer denies everything but
+// reading, because a read-only file does not stop ATTACH or VACUUM INTO.
+package sqlite
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/ncruces/go-sqlite3"
+	"github.com/ncruces/go-sqlite3/ext/fts5"
+	"github.com/ncruces/go-sqlite3/ext/regexp"
+	"github.com/ncruces/go-sqlite3/ext/rtree"
+
+	"sluice/drivers"
+	"sluice/policy/statement"
+)
+
+const (
+	// maxHeap bounds one session's memory; sorting spills to temporary files.
+	maxHeap = 192 << 20
+	// lockWait is how long a read waits for a writer that holds the file.
+	lockWait = 5 * time.Second
+)
+
+var dialect = statement.Dialect{Grammar: statement.SQLite}
+
+type database struct {
+	path string
+	pool *drivers.Pool[*session]
+
+	mu sync.Mutex
+	// file is the one last seen at path, and generation counts those before it.
+	file       fs.FileInfo
+	generation int
+}
+
+// Open prepares a connection without touching the file.
+func Open(address drivers.Address) drivers.Database {
+	db := &database{path: address.Path}
+	// Statements run in this process, so more sessions than cores gain little.
+	db.pool = drivers.NewPool(int32(min(max(runtime.NumCPU(), 4), drivers.MaxSessions)), db.connect)
+	return db
+}
+
+func (db *database) Traits(context.Context) (drivers.Traits, error) {
+	return drivers.Traits{Dialect: dialect}, nil
+}
+
+func (db *database) Close() { db.pool.Close() }
+
+// session is one open handle on the file.
+type session struct {
+	conn       *sqlite3.Conn
+	file       fs.FileInfo
+	generation string
+	// version is stepped to hold one snapshot of the file for a whole call.
+	version *sqlite3.Stmt
+	broken  bool
+}
+
+func (db *database) connect(ctx context.Context) (*session, error) {
+	file, err := os.Stat(db.path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, &drivers.ConnectError{Cause: drivers.NoFile, Detail: err}
+	case err != nil:
+		return nil, &drivers.ConnectError{Cause: drivers.FileForbidden, Detail: err}
+	case !file.Mode().IsRegular():
+		return nil, &drivers.ConnectError{Cause: drivers.NotADatabase, Detail: errors.New(db.path + " is not a file")}
+	}
+	uri := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(db.path), RawQuery: "mode=ro"}
+	conn, err := sqlite3.OpenContext(sqlite3.WithMaxMemory(ctx, maxHeap), uri.String())
+	if err != nil {
+		return nil, &drivers.ConnectError{Cause: drivers.FileForbidden, Detail: err}
+	}
+	s := &session{conn: conn, file: file, generation: db.generationOf(file)}
+	if err := s.start(); err != nil {
+		s.Close()
+		return nil, statementError(err, "")
+	}
+	return s, nil
+}
+
+func (db *database) generationOf(file fs.FileInfo) string {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	if !os.SameFile(db.file, file) {
+		db.file = file
+		db.generation++
+	}
+	return strconv.Itoa(db.generation)
+}
+
+func (s *session) start() (err error) {
+	s.conn.Limit(sqlite3.LIMIT_LENGTH, drivers.MaxRowBytes)
+	s.conn.Limit(sqlite3.LIMIT_ATTACHED, 0)
+	_, err = s.conn.Config(sqlite3.DBCONFIG_DEFENSIVE, true)
+	err = errors.Join(err, s.conn.BusyTimeout(lockWait), fts5.Register(s.conn), rtree.Register(s.conn), regexp.Register(s.conn),
+		s.conn.Exec("PRAGMA query_only = 1; PRAGMA trusted_schema = 1"), s.conn.SetAuthorizer(s.authorize))
+	if err == nil {
+		s.version, _, err = s.conn.Prepare("PRAGMA schema_version")
+	}
+	return err
+}
+
+func (s *session) authorize(action sqlite3.AuthorizerActionCode, name, argument, _, _ string) sqlite3.AuthorizerReturnCode {
+	allowed := false
+	switch action {
+	case sqlite3.AUTH_SELECT, sqlite3.AUTH_READ, sqlite3.AUTH_RECURSIVE, sqlite3.AUTH_FUNCTION:
+		allowed = true
+	case sqlite3.AUTH_PRAGMA:
+		allowed = statement.PragmaReads(name, argument != "")
+	case sqlite3.AUTH_INSERT, sqlite3.AUTH_UPDATE, sqlite3.AUTH_DELETE:
+		// EXPLAIN and virtual tables compile writes that they never run, and
+		// the read-only file stops one that is run.
+		allowed = true
+	}
+	if allowed {
+		return sqlite3.AUTH_OK
+	}
+	return sqlite3.AUTH_DENY
+}
+
+func (s *session) Reusable() bool { return !s.broken }
+
+func (s *session) Close() {
+	// Closing after the engine ran out of memory can panic again.
+	defer func() { _ = recover() }()
+	_ = s.version.Close()
+	_ = s.conn.Close()
+}
+
+// use runs work on one snapshot of the file.
+func (db *database) use(ctx context.Context, work func(*session) error) error {
+	return db.pool.Use(ctx, func(s *session) (err error) {
+		// A handle on a file that was replaced would go on showing the old data.
+		file, err := os.Stat(db.path)
+		if s.broken = err != nil || !os.SameFile(file, s.file); s.broken {
+			return &drivers.ConnectError{Cause: drivers.LinkLost, Detail: errors.New("the file was moved or replaced")}
+		}
+		defer func() {
+			// The library panics when a session reaches maxHeap.
+			if problem := recover(); problem != nil {
+				s.broken, err = true, errOutOfMemory
+			}
+		}()
+		s.conn.SetInterrupt(ctx)
+		defer s.conn.SetInterrupt(context.Background())
+		defer func() { _ = s.version.Reset() }()
+		if !s.version.Step() {
+			return statementError(s.version.Err(), "")
+		}
+		return work(s)
+	})
+}

@@ -1,0 +1,103 @@
+package drivers
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"strings"
+)
+
+// TLSMode is one of libpq's sslmode values, which serve MySQL too.
+type TLSMode string
+
+// The modes, from the weakest to the strongest.
+const (
+	TLSDisable    TLSMode = "disable"
+	TLSAllow      TLSMode = "allow"
+	TLSPrefer     TLSMode = "prefer"
+	TLSRequire    TLSMode = "require"
+	TLSVerifyCA   TLSMode = "verify-ca"
+	TLSVerifyFull TLSMode = "verify-full"
+)
+
+// TLS is how a connection is encrypted.
+type TLS struct {
+	// Mode, when empty, is allow on this machine and require anywhere else.
+	Mode     TLSMode `json:"mode,omitempty"`
+	CAFile   string  `json:"ca_file,omitempty"`
+	CertFile string  `json:"cert_file,omitempty"`
+	KeyFile  string  `json:"key_file,omitempty"`
+}
+
+// TLSAttempts lists the ways to connect, in the order to try them. A nil
+// entry is plain text.
+func (a Address) TLSAttempts() ([]*tls.Config, error) {
+	mode := a.tlsMode()
+	if mode == TLSDisable {
+		return []*tls.Config{nil}, nil
+	}
+	config, err := a.TLS.config(mode, a.Host)
+	switch {
+	case err != nil:
+		return nil, &ConnectError{BadTLS, err}
+	case mode == TLSAllow:
+		return []*tls.Config{nil, config}, nil
+	case mode == TLSPrefer:
+		return []*tls.Config{config, nil}, nil
+	}
+	return []*tls.Config{config}, nil
+}
+
+func (a Address) tlsMode() TLSMode {
+	switch {
+	case a.IsSocket():
+		return TLSDisable
+	case a.TLS.CAFile != "" && (a.TLS.Mode == "" || a.TLS.Mode == TLSRequire):
+		return TLSVerifyCA
+	case a.TLS.Mode != "":
+		return a.TLS.Mode
+	case a.TLS.CertFile == "" && (strings.EqualFold(a.Host, "localhost") || net.ParseIP(a.Host).IsLoopback()):
+		return TLSAllow
+	}
+	return TLSRequire
+}
+
+func (t TLS) config(mode TLSMode, host string) (*tls.Config, error) {
+	config := &tls.Config{ServerName: host, InsecureSkipVerify: mode != TLSVerifyFull}
+	if t.CAFile != "" {
+		pem, err := os.ReadFile(t.CAFile)
+		if err != nil {
+			return nil, err
+		}
+		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(pem) {
+			return nil, fmt.Errorf("%s holds no PEM certificate", t.CAFile)
+		}
+	}
+	if t.CertFile != "" {
+		certificate, err := tls.LoadX509KeyPair(t.CertFile, t.KeyFile)
+		if err != nil {
+			return nil, err
+		}
+		config.Certificates = []tls.Certificate{certificate}
+	}
+	if mode == TLSVerifyCA {
+		config.VerifyConnection = func(state tls.ConnectionState) error { return verifyChain(state, config.RootCAs) }
+	}
+	return config, nil
+}
+
+// verifyChain checks the issuer and not the name, which crypto/tls cannot do alone.
+func verifyChain(state tls.ConnectionState, roots *x509.CertPool) error {
+	if len(state.PeerCertificates) == 0 {
+		return errors.New("the server sent no certificate")
+	}
+	options := x509.VerifyOptions{Roots: roots, Intermediates: x509.NewCertPool()}
+	for _, certificate := range state.PeerCertificates[1:] {
+		options.Intermediates.AddCert(certificate)
+	}
+	_, err := state.PeerCertificates[0].Verify(options)
+	return err
+}
