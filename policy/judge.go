@@ -19,15 +19,6 @@ type Server struct {
 	Catalog statement.Catalog
 }
 
-// JudgeActions refuses a statement that says by itself that it does more than
-// read. It needs no database.
-func JudgeActions(s *statement.Statement) error {
-	if len(s.Actions) > 0 {
-		return refuseAction(s.Actions[0])
-	}
-	return nil
-}
-
 // JudgeRead returns a *Refusal unless the statement only reads, also inside
 // the views and functions that it uses.
 func JudgeRead(s *statement.Statement, server Server) error {
@@ -43,8 +34,8 @@ type judge struct {
 }
 
 func (j *judge) statement(s *statement.Statement, path []string) error {
-	if err := JudgeActions(s); err != nil {
-		return err
+	if len(s.Actions) > 0 {
+		return refuseAction(s.Actions[0])
 	}
 	for _, name := range s.Inspected {
 		if err := j.inScope(name); err != nil {
@@ -92,10 +83,7 @@ func (j *judge) inScope(name statement.Name) error {
 	if j.Scope.Covers(name.Schema) {
 		return nil
 	}
-	return &Refusal{
-		What: strings.TrimSuffix(name.String(), "."), Why: "lies outside this connection's database",
-		Instead: fmt.Sprintf("Use the tables of %s, or pick another connection from list_connections.", j.Scope.Database),
-	}
+	return RefuseOutside(name, j.Scope)
 }
 
 func (j *judge) table(name statement.Name, path []string) error {

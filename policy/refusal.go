@@ -32,7 +32,7 @@ func (r *Refusal) Error() string {
 }
 
 const (
-	askForChange = "Read with SELECT. If the change is needed, show the person the SQL and ask them to make it or to allow writes in Sluice."
+	askForChange = "Use the query tool to read with SELECT. If the change is needed, show the person the SQL and ask them to make it."
 	onlyRead     = "Send one statement that only reads, such as SELECT, SHOW or EXPLAIN."
 	withoutIt    = "Write the query without it, or ask the person to run it themselves."
 )
@@ -58,8 +58,13 @@ func refuseAction(action statement.Action) *Refusal {
 
 // RefuseExecute is the answer to the execute tool in read-only mode.
 func RefuseExecute() error {
+	return &Refusal{What: "execute", Why: "is for writes, and Sluice is read-only", Instead: askForChange}
+}
+
+// RefuseOutside is the answer to a name that the connection does not cover.
+func RefuseOutside(name statement.Name, scope statement.Scope) error {
 	return &Refusal{
-		What: "execute", Why: "is for writes, and Sluice is read-only",
-		Instead: "Use the query tool to read. If the change is needed, show the person the SQL and ask them to make it or to allow writes in Sluice.",
+		What: strings.TrimSuffix(name.String(), "."), Why: "lies outside this connection's database",
+		Instead: fmt.Sprintf("Use the tables of %s, or pick another connection from list_connections.", scope.Database),
 	}
 }

@@ -78,6 +78,15 @@ func (d Dialect) DescribeAll(sql string) ([]*Statement, error) {
 	return statements, err
 }
 
+// TableName reads text as SQL would read a table's name, and reports whether it is one.
+func (d Dialect) TableName(text string) (Name, bool) {
+	described, err := d.Describe("SELECT 1 FROM " + text)
+	if err != nil || len(described.Tables) != 1 || len(described.Query.From) != 1 {
+		return Name{}, false
+	}
+	return described.Tables[0], described.Query.From[0].Table == described.Tables[0] && described.Query.From[0].Alias == ""
+}
+
 // SameName reports whether two column names or aliases mean the same.
 func (d Dialect) SameName(a, b string) bool {
 	return a == b || d.Grammar != Postgres && equalFoldASCII(a, b)

@@ -1,0 +1,77 @@
+package control
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"time"
+
+	"sluice/server"
+)
+
+// ownerWait is how long to wait for another command to let go of the data folder.
+const ownerWait = 45 * time.Second
+
+// Client reaches the Service of one data folder.
+type Client struct {
+	// Service is set when Sluice was not running, and this process owns the folder.
+	Service *server.Service
+	conn    net.Conn
+}
+
+// Connect reaches the running Sluice, or else opens the Service itself.
+func Connect(ctx context.Context, home, version string) (*Client, error) {
+	deadline := time.Now().Add(ownerWait)
+	for {
+		service, err := server.Open(home, version)
+		if !errors.Is(err, server.ErrInUse) {
+			return &Client{Service: service}, err
+		}
+		if conn, err := dial(home); err == nil {
+			return &Client{conn: conn}, nil
+		}
+		// The owner is another command, or a Sluice that is starting or stopping.
+		if time.Now().After(deadline) {
+			return nil, fmt.Errorf("%w (%s) and does not answer; stop it and try again", err, home)
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(5 * time.Millisecond):
+		}
+	}
+}
+
+// Running reports whether another process runs Sluice.
+func (c *Client) Running() bool { return c.Service == nil }
+
+// Close lets go of the socket or the data folder.
+func (c *Client) Close() error {
+	if c.Running() {
+		return c.conn.Close()
+	}
+	return c.Service.Close()
+}
+
+func (c *Client) send(ctx context.Context, operation string, in, out any) error {
+	defer context.AfterFunc(ctx, func() { _ = c.conn.Close() })()
+	input, err := json.Marshal(in)
+	if err != nil {
+		return err
+	}
+	answer := response{Output: out}
+	if err = json.NewEncoder(c.conn).Encode(request{operation, input}); err == nil {
+		err = json.NewDecoder(c.conn).Decode(&answer)
+	}
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err != nil:
+		return fmt.Errorf("the running Sluice stopped before it answered (%w); check whether the change was made", err)
+	case answer.Error != "":
+		return errors.New(answer.Error)
+	}
+	return nil
+}

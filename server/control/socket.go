@@ -1,0 +1,108 @@
+package control
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+
+	"sluice/server"
+)
+
+const (
+	socketName = "control.sock"
+	// longestSocketPath is what every system's sockaddr_un holds.
+	longestSocketPath = 100
+)
+
+type request struct {
+	Operation string
+	Input     json.RawMessage
+}
+
+type response struct {
+	Output any
+	Error  string
+}
+
+// withSocketPath gives use a path to the socket that is short enough to bind or dial.
+func withSocketPath(home string, use func(path string) error) error {
+	if path := filepath.Join(home, socketName); len(path) <= longestSocketPath {
+		return use(path)
+	}
+	folder, err := os.MkdirTemp("/tmp", "sluice")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	link := filepath.Join(folder, "home")
+	if err := os.Symlink(home, link); err != nil {
+		return err
+	}
+	return use(filepath.Join(link, socketName))
+}
+
+func dial(home string) (conn net.Conn, err error) {
+	err = withSocketPath(home, func(path string) error {
+		conn, err = net.Dial("unix", path)
+		return err
+	})
+	return conn, err
+}
+
+// Serve answers commands until stop is called. The socket lies in the private
+// data folder, which is all the access control that it needs.
+func Serve(service *server.Service) (stop func(), err error) {
+	socket := filepath.Join(service.Home(), socketName)
+	var listener net.Listener
+	err = withSocketPath(service.Home(), func(path string) error {
+		// This process holds the lock, so a socket that is there is left over.
+		_ = os.Remove(path)
+		if listener, err = net.Listen("unix", path); err != nil {
+			return err
+		}
+		return os.Chmod(path, 0o600)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the socket for commands: %w", err)
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	go func() {
+		for {
+			if conn, err := listener.Accept(); err == nil {
+				go answer(ctx, service, conn)
+			} else if errors.Is(err, net.ErrClosed) {
+				return
+			}
+		}
+	}()
+	return func() {
+		cancel()
+		_ = listener.Close()
+		_ = os.Remove(socket)
+	}, nil
+}
+
+func answer(ctx context.Context, service *server.Service, conn net.Conn) {
+	defer conn.Close()
+	requests, responses := json.NewDecoder(conn), json.NewEncoder(conn)
+	for {
+		var next request
+		if requests.Decode(&next) != nil || ctx.Err() != nil {
+			return
+		}
+		result := response{Error: "the running Sluice is another version and does not know this command; restart it"}
+		if handle, known := handlers[next.Operation]; known {
+			output, err := handle(ctx, service, next.Input)
+			if result = (response{Output: output}); err != nil {
+				result = response{Error: err.Error()}
+			}
+		}
+		if responses.Encode(result) != nil {
+			return
+		}
+	}
+}

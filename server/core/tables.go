@@ -1,0 +1,105 @@
+package core
+
+import (
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"slices"
+	"strings"
+
+	"sluice/drivers"
+	"sluice/policy/names"
+)
+
+const (
+	tablesPerPage = 500
+	longestSearch = 256
+)
+
+var errBadCursor = errors.New("cursor is not one that list_tables gave; pass next_cursor unchanged, or leave it out to start again")
+
+type listedTable struct {
+	drivers.TableEntry
+	// SQLName is given where the name alone would not work in SQL.
+	SQLName string `json:"sql_name,omitempty"`
+}
+
+// pageKey orders the tables. A cursor is the last key of a page, so that tables
+// made or dropped in between shift nothing.
+func pageKey(entry drivers.TableEntry) string { return entry.Schema + "\x00" + entry.Name }
+
+func (r *request) listTables(search, cursor string) ([]byte, error) {
+	after, err := base64.RawURLEncoding.DecodeString(cursor)
+	if err != nil || cursor != "" && !slices.Contains(after, 0) {
+		return nil, errBadCursor
+	}
+	traits, err := r.db.Traits(r.ctx)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := r.matchingTables(strings.TrimSpace(search))
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(entries, func(a, b drivers.TableEntry) int {
+		return cmp.Or(strings.Compare(a.Schema, b.Schema), strings.Compare(a.Name, b.Name))
+	})
+	page := struct {
+		Total      int           `json:"total"`
+		NextCursor string        `json:"next_cursor,omitempty"`
+		Tables     []listedTable `json:"tables"`
+	}{Total: len(entries), Tables: []listedTable{}}
+
+	start, seen := slices.BinarySearchFunc(entries, string(after), func(e drivers.TableEntry, key string) int { return strings.Compare(pageKey(e), key) })
+	if seen {
+		start++
+	}
+	entries = entries[start:]
+	for count := min(len(entries), tablesPerPage); ; {
+		page.Tables, page.NextCursor = page.Tables[:0], ""
+		for _, entry := range entries[:count] {
+			listed := listedTable{TableEntry: entry}
+			if name := entrySQLName(traits.Dialect, entry); name != entry.Name {
+				listed.SQLName = name
+			}
+			if !entry.Qualified {
+				listed.Schema = ""
+			}
+			page.Tables = append(page.Tables, listed)
+		}
+		if count < len(entries) {
+			page.NextCursor = base64.RawURLEncoding.EncodeToString([]byte(pageKey(entries[count-1])))
+		}
+		text, err := compactJSON(page)
+		if err != nil || len(text) <= r.settings.MaxBytes || count <= 1 {
+			return text, err
+		}
+		count = max(1, shrink(count, len(text), r.settings.MaxBytes))
+	}
+}
+
+// shrink estimates how many of count items fit in the budget, and is less than count.
+func shrink(count, size, budget int) int { return min(count-1, count*budget/size) }
+
+func (r *request) matchingTables(search string) ([]drivers.TableEntry, error) {
+	if len(search) > longestSearch || strings.ContainsRune(search, 0) {
+		return nil, errors.New("search is part of a table's or column's name; give a shorter, plain text")
+	}
+	entries, err := r.db.Tables(r.ctx, "")
+	if err != nil || search == "" {
+		return entries, err
+	}
+	withColumn, err := r.db.Tables(r.ctx, search)
+	matched := make(map[drivers.TableEntry]bool, len(withColumn))
+	for _, entry := range withColumn {
+		matched[entry] = true
+	}
+	wanted := names.Fold(search)
+	return slices.DeleteFunc(entries, func(entry drivers.TableEntry) bool {
+		name := entry.Name
+		if entry.Qualified || strings.Contains(wanted, ".") {
+			name = entry.Schema + "." + name
+		}
+		return !matched[entry] && !strings.Contains(names.Fold(name), wanted)
+	}), err
+}

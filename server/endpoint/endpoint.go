@@ -1,0 +1,93 @@
+// Package endpoint serves the gate over MCP's Streamable HTTP, on the loopback
+// address alone. Nothing on this port can change a setting.
+package endpoint
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"log/slog"
+	"net"
+	"net/http"
+	"strconv"
+	"syscall"
+	"time"
+
+	"github.com/mark3labs/mcp-go/server"
+
+	"sluice/server/core"
+)
+
+const (
+	host = "127.0.0.1"
+	path = "/mcp"
+	// maxRequestBytes leaves room for the longest SQL with its JSON escapes.
+	maxRequestBytes = 4 << 20
+	// idleSession is when the library's note of a silent session is dropped. The
+	// session itself goes on working, since its id needs no memory.
+	idleSession = 10 * time.Minute
+)
+
+// URL is the endpoint's address on a port.
+func URL(port int) string { return "http://" + hostPort(port) + path }
+
+func hostPort(port int) string { return net.JoinHostPort(host, strconv.Itoa(port)) }
+
+// Options is what an Endpoint needs.
+type Options struct {
+	Port    int
+	Token   string
+	Version string
+	Gate    *core.Gate
+}
+
+// Endpoint is a listening server.
+type Endpoint struct {
+	guard    *guard
+	protocol *server.StreamableHTTPServer
+	http     *http.Server
+}
+
+// Start listens, and serves until Close.
+func Start(options Options) (*Endpoint, error) {
+	listener, err := net.Listen("tcp4", hostPort(options.Port))
+	if err != nil {
+		return nil, listenError(options.Port, err)
+	}
+	e := &Endpoint{}
+	e.protocol = server.NewStreamableHTTPServer(newMCPServer(options.Gate, options.Version),
+		server.WithSessionIdManagerResolver(sessions{}),
+		server.WithSessionIdleTTL(idleSession),
+		server.WithDisableLocalhostProtection(true), // The guard is stricter.
+		server.WithStreamableHTTPLogger(slog.New(slog.DiscardHandler)))
+	e.guard = newGuard(options.Port, options.Token, http.HandlerFunc(e.serve))
+	e.http = &http.Server{
+		Handler:           e.guard,
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       5 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          log.New(io.Discard, "", 0),
+	}
+	go func() { _ = e.http.Serve(listener) }()
+	return e, nil
+}
+
+func listenError(port int, err error) error {
+	const advice = "choose another with `sluice config set port N`, then give your AI clients the new JSON"
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return fmt.Errorf("port %d is already in use by another program; stop that program, or %s", port, advice)
+	}
+	return fmt.Errorf("cannot listen on port %d (%w); %s", port, err, advice)
+}
+
+// SetToken shuts out the old token at once, open streams included.
+func (e *Endpoint) SetToken(token string) { e.guard.setToken(token) }
+
+// Close stops listening and cancels every call.
+func (e *Endpoint) Close() {
+	_ = e.http.Close()
+	e.guard.revoke()
+	_ = e.protocol.Shutdown(context.Background())
+}

@@ -1,0 +1,99 @@
+package endpoint
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+
+	"sluice/server/core"
+)
+
+const bodyTimeout = 30 * time.Second
+
+// placeholder stands in for a tool's text while the MCP library encodes the
+// response. The library would scan a large result once for each level of
+// nesting; this way it keeps the protocol and the result is escaped once.
+var placeholder = "sluice-result-" + rand.Text()
+
+// exchange is one HTTP request and its response.
+type exchange struct {
+	http.ResponseWriter
+	body []byte
+	// text replaces the placeholder.
+	text []byte
+	// status is held back until the response's length is known.
+	status int
+}
+
+type exchangeKey struct{}
+
+func exchangeOf(ctx context.Context) *exchange { return ctx.Value(exchangeKey{}).(*exchange) }
+
+func (e *Endpoint) serve(w http.ResponseWriter, r *http.Request) {
+	x := &exchange{ResponseWriter: w}
+	if r.Method == http.MethodPost && !x.readBody(r) {
+		return
+	}
+	r = r.WithContext(context.WithValue(r.Context(), exchangeKey{}, x))
+	r.Body = io.NopCloser(bytes.NewReader(x.body))
+	e.protocol.ServeHTTP(x, r)
+	x.sendStatus()
+}
+
+func (x *exchange) readBody(r *http.Request) bool {
+	control := http.NewResponseController(x.ResponseWriter)
+	_ = control.SetReadDeadline(time.Now().Add(bodyTimeout))
+	var err error
+	x.body, err = io.ReadAll(http.MaxBytesReader(x.ResponseWriter, r.Body, maxRequestBytes))
+	_ = control.SetReadDeadline(time.Time{})
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		http.Error(x.ResponseWriter, fmt.Sprintf("The request is over %d bytes. Send a shorter statement.", maxRequestBytes), http.StatusRequestEntityTooLarge)
+	} else if err != nil {
+		http.Error(x.ResponseWriter, "The request's body did not arrive whole.", http.StatusBadRequest)
+	}
+	return err == nil
+}
+
+func (x *exchange) WriteHeader(status int) { x.status = status }
+
+func (x *exchange) sendStatus() {
+	if x.status != 0 {
+		x.ResponseWriter.WriteHeader(x.status)
+		x.status = 0
+	}
+}
+
+var responses = sync.Pool{New: func() any { return new([]byte) }}
+
+// Write receives each message whole, since the library encodes before it writes.
+func (x *exchange) Write(message []byte) (int, error) {
+	before, after, found := bytes.Cut(message, []byte(placeholder))
+	if !found {
+		x.sendStatus()
+		return x.ResponseWriter.Write(message)
+	}
+	buffer := responses.Get().(*[]byte)
+	defer responses.Put(buffer)
+	*buffer = append(core.AppendEscaped(append((*buffer)[:0], before...), x.text), after...)
+	if x.status != 0 && x.Header().Get("Content-Type") == "application/json" {
+		x.Header().Set("Content-Length", strconv.Itoa(len(*buffer)))
+	}
+	x.sendStatus()
+	_, err := x.ResponseWriter.Write(*buffer)
+	return len(message), err
+}
+
+func (x *exchange) Flush() {
+	x.sendStatus()
+	_ = http.NewResponseController(x.ResponseWriter).Flush()
+}
+
+// Unwrap lets http.ResponseController reach the connection.
+func (x *exchange) Unwrap() http.ResponseWriter { return x.ResponseWriter }

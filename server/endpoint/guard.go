@@ -1,0 +1,69 @@
+package endpoint
+
+import (
+	"context"
+	"crypto/sha256"
+	"crypto/subtle"
+	"net/http"
+	"strings"
+	"sync/atomic"
+)
+
+// guard lets a request through only if it names this server and holds its token.
+type guard struct {
+	port       int
+	hostPort   string
+	credential atomic.Pointer[credential]
+	next       http.Handler
+}
+
+type credential struct {
+	// digest has one length whatever is sent, so comparing takes constant time.
+	digest [sha256.Size]byte
+	// valid ends when the token is replaced.
+	valid  context.Context
+	revoke context.CancelFunc
+}
+
+func newGuard(port int, token string, next http.Handler) *guard {
+	g := &guard{port: port, hostPort: hostPort(port), next: next}
+	g.setToken(token)
+	return g
+}
+
+func (g *guard) setToken(token string) {
+	next := &credential{digest: sha256.Sum256([]byte(token))}
+	next.valid, next.revoke = context.WithCancel(context.Background())
+	if old := g.credential.Swap(next); old != nil {
+		old.revoke()
+	}
+}
+
+func (g *guard) revoke() { g.credential.Load().revoke() }
+
+func (g *guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	credential := g.credential.Load()
+	switch origin, fromPage := r.Header["Origin"]; {
+	// A web page can make a name of its own point here, but cannot send this Host.
+	case r.Host != g.hostPort && (g.port != 80 || r.Host != host):
+		http.Error(w, "Sluice answers only at 127.0.0.1. Use "+URL(g.port)+", not localhost or another name.", http.StatusForbidden)
+	case fromPage && (len(origin) != 1 || origin[0] != "http://"+g.hostPort):
+		http.Error(w, "Sluice takes no requests from web pages (foreign Origin).", http.StatusForbidden)
+	case r.URL.Path != path && r.URL.Path != path+"/":
+		http.Error(w, "Sluice's MCP endpoint is "+URL(g.port), http.StatusNotFound)
+	case !credential.accepts(r.Header.Get("Authorization")):
+		w.Header().Set("WWW-Authenticate", `Bearer realm="sluice"`)
+		http.Error(w, "The bearer token is missing or wrong. Copy the JSON from Sluice into this client again.", http.StatusUnauthorized)
+	default:
+		ctx, cancel := context.WithCancel(r.Context())
+		defer cancel()
+		defer context.AfterFunc(credential.valid, cancel)()
+		g.next.ServeHTTP(w, r.WithContext(ctx))
+	}
+}
+
+func (c *credential) accepts(authorization string) bool {
+	scheme, token, _ := strings.Cut(authorization, " ")
+	digest := sha256.Sum256([]byte(strings.TrimSpace(token)))
+	return subtle.ConstantTimeCompare(digest[:], c.digest[:]) == 1 && strings.EqualFold(scheme, "Bearer")
+}

@@ -1,0 +1,40 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"sluice/assets"
+	"sluice/drivers"
+	"sluice/server/store"
+)
+
+// AddSample saves the sample shop as a connection, unless it is there already,
+// and returns its name.
+func (s *Service) AddSample(ctx context.Context) (store.Name, error) {
+	address := drivers.Address{Engine: drivers.SQLite, Path: filepath.Join(s.home, "sample-shop.db")}
+	if _, err := os.Stat(address.Path); errors.Is(err, fs.ErrNotExist) {
+		if err := store.CreateDatabase(address.Path, assets.SampleShop); err != nil {
+			return store.Name{}, fmt.Errorf("cannot make the sample database: %w", err)
+		}
+	}
+	saved := s.Connections()
+	for _, connection := range saved {
+		if connection.Address == address {
+			return connection.Name, nil
+		}
+	}
+	name := store.Name{Project: "sample-shop", Environment: "Development"}
+	for n := 2; ; n++ {
+		if _, err := freeName(saved, name); err == nil {
+			break
+		}
+		name.Project = fmt.Sprint("sample-shop-", n)
+	}
+	sample := store.Connection{Name: name, Address: address, Password: store.Password{Source: store.NoPassword}}
+	return name, s.AddConnection(ctx, NewConnection{Connection: sample})
+}

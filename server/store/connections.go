@@ -1,0 +1,108 @@
+package store
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"gorm.io/gorm"
+
+	"sluice/drivers"
+	"sluice/policy/names"
+)
+
+const longestName = 100
+
+// Name is a project and one of its environments.
+type Name struct {
+	Project     string `json:"project"`
+	Environment string `json:"environment"`
+}
+
+// ParseName reads PROJECT/ENV.
+func ParseName(text string) (Name, error) {
+	project, environment, _ := strings.Cut(text, "/")
+	name := Name{strings.TrimSpace(project), strings.TrimSpace(environment)}
+	return name, name.Validate()
+}
+
+// Validate does not quote the name, which may be a URL typed in the wrong place.
+func (n Name) Validate() error {
+	for _, part := range []string{n.Project, n.Environment} {
+		if names.Fold(part) == "" || strings.Contains(part, "/") {
+			return errors.New("name the connection as PROJECT/ENV, such as billing/Development")
+		}
+		if !utf8.ValidString(part) || utf8.RuneCountInString(part) > longestName || strings.ContainsFunc(part, unicode.IsControl) {
+			return fmt.Errorf("a project or environment name takes up to %d characters, and no control characters", longestName)
+		}
+	}
+	return nil
+}
+
+func (n Name) String() string { return n.Project + "/" + n.Environment }
+
+// Matches compares without regard to case, accents or outer spaces.
+func (n Name) Matches(other Name) bool {
+	return names.Same(n.Project, other.Project) && names.Same(n.Environment, other.Environment)
+}
+
+var productionNames = []string{"prod", "production", "producao", "produccion", "live"}
+
+// LooksLikeProduction reports whether the environment's name says so.
+func (n Name) LooksLikeProduction() bool {
+	return slices.Contains(productionNames, names.Fold(n.Environment))
+}
+
+// Connection is one saved database.
+type Connection struct {
+	// ID also names the password in the keyring, so it is unique across data folders.
+	ID string `json:"-"`
+	Name
+	Address    drivers.Address `json:"address" gorm:"serializer:json"`
+	Password   Password        `json:"password" gorm:"embedded;embeddedPrefix:password_"`
+	Production bool            `json:"production"`
+	ReadOnly   bool            `json:"read_only"`
+}
+
+// NewID makes a Connection's ID.
+func NewID() string { return rand.Text() }
+
+// Connections returns every connection, ordered by name.
+func (s *Store) Connections() ([]Connection, error) {
+	var connections []Connection
+	err := s.db.Raw(`SELECT c.*, p.name AS project FROM connections c JOIN projects p ON p.id = c.project_id
+		ORDER BY p.name COLLATE NOCASE, c.environment COLLATE NOCASE`).Scan(&connections).Error
+	return connections, err
+}
+
+// AddConnection saves a connection, under the project of exactly that name.
+func (s *Store) AddConnection(c Connection) error {
+	address, err := json.Marshal(c.Address)
+	if err != nil {
+		return err
+	}
+	return s.db.Transaction(func(tx *gorm.DB) error {
+		err := tx.Exec(`INSERT INTO projects (name) SELECT ? WHERE NOT EXISTS (SELECT 1 FROM projects WHERE name = ?)`, c.Project, c.Project).Error
+		if err != nil {
+			return err
+		}
+		return tx.Exec(`INSERT INTO connections (id, project_id, environment, address, password_source, password_reference, production, read_only)
+			SELECT ?, id, ?, ?, ?, ?, ?, ? FROM projects WHERE name = ?`,
+			c.ID, c.Environment, string(address), c.Password.Source, c.Password.Reference, c.Production, c.ReadOnly, c.Project).Error
+	})
+}
+
+// RemoveConnection also removes its project, if that leaves it empty.
+func (s *Store) RemoveConnection(id string) error {
+	return s.db.Transaction(func(tx *gorm.DB) error {
+		if err := tx.Exec(`DELETE FROM connections WHERE id = ?`, id).Error; err != nil {
+			return err
+		}
+		return tx.Exec(`DELETE FROM projects WHERE id NOT IN (SELECT project_id FROM connections)`).Error
+	})
+}

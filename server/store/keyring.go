@@ -1,0 +1,63 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/zalando/go-keyring"
+)
+
+const (
+	keyringService = "sluice"
+	// keyringTimeout exists because a locked keyring waits for ever.
+	keyringTimeout = 15 * time.Second
+)
+
+// SavePassword puts a connection's password in the OS keyring.
+func SavePassword(ctx context.Context, id, password string) error {
+	_, err := withKeyring(ctx, func() (string, error) { return "", keyring.Set(keyringService, id, password) })
+	if err != nil {
+		return fmt.Errorf("the password was not saved, because the OS keyring is not available (%w) and Sluice never puts one in a file; "+
+			"leave it out of the URL and use --password-env NAME or --password-command CMD", err)
+	}
+	return nil
+}
+
+// DeletePassword takes a connection's password out of the OS keyring.
+func DeletePassword(ctx context.Context, id string) error {
+	_, err := withKeyring(ctx, func() (string, error) { return "", keyring.Delete(keyringService, id) })
+	if errors.Is(err, keyring.ErrNotFound) {
+		return nil
+	}
+	return err
+}
+
+func keyringPassword(ctx context.Context, id string) (string, error) {
+	password, err := withKeyring(ctx, func() (string, error) { return keyring.Get(keyringService, id) })
+	if err != nil {
+		return "", fmt.Errorf("OS keyring: %w", err)
+	}
+	return password, nil
+}
+
+func withKeyring(ctx context.Context, call func() (string, error)) (string, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, keyringTimeout, errors.New("it did not answer, so it may be locked"))
+	defer cancel()
+	var secret string
+	done := make(chan error, 1)
+	go func() {
+		err := keyringReachable()
+		if err == nil {
+			secret, err = call()
+		}
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return secret, err
+	case <-ctx.Done():
+		return "", context.Cause(ctx)
+	}
+}

@@ -1,0 +1,168 @@
+package store
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"sluice/drivers"
+)
+
+// Settings are the values of `sluice config`.
+type Settings struct {
+	Port                                            int
+	StartOn, StartReadOnly, ForceReadOnly           bool
+	AllowInsert, AllowUpdate, AllowDelete, AllowDDL bool
+	ConfirmWrites                                   string
+	MaxRows, MaxBytes                               int
+	Timeout                                         time.Duration
+}
+
+// DefaultSettings are in force until the person sets something else.
+func DefaultSettings() Settings {
+	return Settings{
+		Port: 18765, StartReadOnly: true, ForceReadOnly: true, ConfirmWrites: "risky",
+		MaxRows: drivers.MaxRows, MaxBytes: 48_000, Timeout: 30 * time.Second,
+	}
+}
+
+// Setting is one key with its value as text.
+type Setting struct {
+	Key   string `json:"key"`
+	Value string `json:"value"`
+}
+
+// field ties a key to its place in Settings.
+type field struct {
+	key string
+	// takes describes the values that set accepts.
+	takes string
+	get   func() string
+	set   func(string) bool
+}
+
+func (s *Settings) fields() []field {
+	return []field{
+		numberField("port", &s.Port, 1, 65535),
+		switchField("start-on", &s.StartOn),
+		switchField("start-read-only", &s.StartReadOnly),
+		switchField("force-read-only", &s.ForceReadOnly),
+		switchField("allow-insert", &s.AllowInsert),
+		switchField("allow-update", &s.AllowUpdate),
+		switchField("allow-delete", &s.AllowDelete),
+		switchField("allow-ddl", &s.AllowDDL),
+		newField("confirm-writes", "risky, always or never", &s.ConfirmWrites, func(text string) (string, bool) {
+			return text, slices.Contains([]string{"risky", "always", "never"}, text)
+		}),
+		numberField("max-rows", &s.MaxRows, 1, drivers.MaxRows),
+		numberField("max-bytes", &s.MaxBytes, 500, 1_000_000),
+		newField("timeout", "a duration from 10ms to 1h, such as 30s", &s.Timeout, func(text string) (time.Duration, bool) {
+			timeout, err := time.ParseDuration(text)
+			return timeout, err == nil && 10*time.Millisecond <= timeout && timeout <= time.Hour
+		}),
+	}
+}
+
+func newField[T any](key, takes string, place *T, parse func(string) (T, bool)) field {
+	return field{key, takes, func() string { return fmt.Sprint(*place) }, func(text string) bool {
+		value, valid := parse(text)
+		if valid {
+			*place = value
+		}
+		return valid
+	}}
+}
+
+func numberField(key string, place *int, least, most int) field {
+	return newField(key, fmt.Sprintf("a whole number from %d to %d", least, most), place, func(text string) (int, bool) {
+		number, err := strconv.Atoi(text)
+		return number, err == nil && least <= number && number <= most
+	})
+}
+
+func switchField(key string, place *bool) field {
+	return newField(key, "true or false", place, func(text string) (bool, bool) {
+		on, err := strconv.ParseBool(text)
+		return on, err == nil
+	})
+}
+
+func (s *Settings) field(key string) (field, error) {
+	var keys []string
+	for _, f := range s.fields() {
+		if strings.EqualFold(f.key, strings.TrimSpace(key)) {
+			return f, nil
+		}
+		keys = append(keys, f.key)
+	}
+	return field{}, fmt.Errorf("there is no setting %q; the settings are %s", key, strings.Join(keys, ", "))
+}
+
+// All lists every setting.
+func (s Settings) All() (all []Setting) {
+	for _, f := range s.fields() {
+		all = append(all, Setting{f.key, f.get()})
+	}
+	return all
+}
+
+// Get returns one setting.
+func (s Settings) Get(key string) (Setting, error) {
+	f, err := s.field(key)
+	if err != nil {
+		return Setting{}, err
+	}
+	return Setting{f.key, f.get()}, nil
+}
+
+// With returns the settings with one changed, and the change as it is stored.
+func (s Settings) With(change Setting) (Settings, Setting, error) {
+	f, err := s.field(change.Key)
+	if err != nil {
+		return s, Setting{}, err
+	}
+	if !f.set(strings.ToLower(strings.TrimSpace(change.Value))) {
+		return s, Setting{}, fmt.Errorf("%s takes %s, not %q", f.key, f.takes, change.Value)
+	}
+	return s, Setting{f.key, f.get()}, nil
+}
+
+// tokenKey is the one row of the settings table that is not a setting.
+const tokenKey = "token"
+
+// Settings returns the defaults with what was saved on top.
+func (s *Store) Settings() (Settings, error) {
+	var saved []Setting
+	err := s.db.Raw(`SELECT key, value FROM settings WHERE key <> ?`, tokenKey).Scan(&saved).Error
+	settings := DefaultSettings()
+	for _, setting := range saved {
+		var invalid error
+		settings, _, invalid = settings.With(setting)
+		err = errors.Join(err, invalid)
+	}
+	return settings, err
+}
+
+// SaveSetting stores a change that Settings.With returned.
+func (s *Store) SaveSetting(setting Setting) error {
+	return s.db.Exec(`INSERT OR REPLACE INTO settings (key, value) VALUES (?, ?)`, setting.Key, setting.Value).Error
+}
+
+// Token returns the bearer token, creating it on first use. It is kept here and
+// not in the keyring, so that `sluice serve` works without one.
+func (s *Store) Token() (token string, err error) {
+	if err := s.db.Raw(`SELECT value FROM settings WHERE key = ?`, tokenKey).Scan(&token).Error; err != nil || token != "" {
+		return token, err
+	}
+	return s.RegenerateToken()
+}
+
+// RegenerateToken replaces the bearer token.
+func (s *Store) RegenerateToken() (string, error) {
+	token := "sluice_" + strings.ToLower(rand.Text()+rand.Text())
+	return token, s.SaveSetting(Setting{tokenKey, token})
+}

@@ -1,0 +1,130 @@
+// Package store keeps what the person saved: connections, settings and the
+// token in one SQLite file, and passwords in the OS keyring.
+//
+// The file carries a format version. An older one is migrated in a single
+// transaction, and a newer one is refused untouched.
+package store
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+
+	"github.com/glebarez/sqlite"
+	"gorm.io/gorm"
+	"gorm.io/gorm/logger"
+)
+
+// FileName is the store's file in the data folder.
+const FileName = "sluice.db"
+
+// migrations[n] takes the store from format n to n+1. A released step never changes.
+var migrations = []string{`
+	CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+	CREATE TABLE workspaces (id INTEGER PRIMARY KEY, name TEXT NOT NULL);
+	INSERT INTO workspaces (id, name) VALUES (1, 'Default');
+	CREATE TABLE projects (
+		id INTEGER PRIMARY KEY AUTOINCREMENT,
+		workspace_id INTEGER NOT NULL DEFAULT 1 REFERENCES workspaces,
+		name TEXT NOT NULL);
+	CREATE TABLE connections (
+		id TEXT PRIMARY KEY,
+		project_id INTEGER NOT NULL REFERENCES projects,
+		environment TEXT NOT NULL,
+		address TEXT NOT NULL,
+		password_source TEXT NOT NULL,
+		password_reference TEXT NOT NULL,
+		production INTEGER NOT NULL,
+		read_only INTEGER NOT NULL);
+	CREATE TABLE field_rules (field TEXT PRIMARY KEY, hidden INTEGER NOT NULL);`,
+}
+
+// ErrNewerFormat means that a later release of Sluice wrote the store.
+var ErrNewerFormat = errors.New("it was written by a newer Sluice and has been left untouched; update Sluice to open it")
+
+// Store is the open file. Its caller holds the data folder's lock.
+type Store struct{ db *gorm.DB }
+
+// Open opens the store in a folder, creating or migrating it as needed.
+func Open(folder string) (*Store, error) {
+	path := filepath.Join(folder, FileName)
+	store, err := open(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot open %s: %w", path, err)
+	}
+	return store, nil
+}
+
+func open(path string) (*Store, error) {
+	store, err := openFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := store.migrate(); err != nil {
+		return nil, errors.Join(err, store.Close())
+	}
+	return store, nil
+}
+
+func openFile(path string) (*Store, error) {
+	// Made here to be private; SQLite gives its journal the same mode.
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	if err := file.Close(); err != nil {
+		return nil, err
+	}
+	uri := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(path), RawQuery: "_pragma=foreign_keys(1)&_pragma=busy_timeout(5000)&_pragma=secure_delete(1)"}
+	db, err := gorm.Open(sqlite.Open(uri.String()), &gorm.Config{Logger: logger.Discard})
+	return &Store{db}, err
+}
+
+// CreateDatabase makes an SQLite file from a script. The file appears whole or not at all.
+func CreateDatabase(path, script string) error {
+	draft := path + ".new"
+	if err := os.RemoveAll(draft); err != nil {
+		return err
+	}
+	file, err := openFile(draft)
+	if err != nil {
+		return err
+	}
+	err = file.db.Transaction(func(tx *gorm.DB) error { return tx.Exec(script).Error })
+	if err := errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft, path)
+}
+
+func (s *Store) migrate() error {
+	var format int
+	if err := s.db.Raw("PRAGMA user_version").Scan(&format).Error; err != nil {
+		return fmt.Errorf("%w; restore it from a backup, or move it away to start afresh", err)
+	}
+	switch {
+	case format == len(migrations):
+		return nil
+	case format < 0 || format > len(migrations):
+		return ErrNewerFormat
+	}
+	return s.db.Transaction(func(tx *gorm.DB) error {
+		for _, step := range migrations[format:] {
+			if err := tx.Exec(step).Error; err != nil {
+				return err
+			}
+		}
+		return tx.Exec(fmt.Sprintf("PRAGMA user_version = %d", len(migrations))).Error
+	})
+}
+
+// Close closes the file.
+func (s *Store) Close() error {
+	db, err := s.db.DB()
+	if err != nil {
+		return err
+	}
+	return db.Close()
+}
