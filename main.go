@@ -1,0 +1,16 @@
+// Sluice lets AI clients read your databases without giving them the credentials.
+package main
+
+import (
+	"os"
+
+	"sluice/tray"
+	"sluice/ui/cli"
+)
+
+// version is set by the Makefile.
+var version = "dev"
+
+func main() {
+	os.Exit(cli.App{Version: version, Desktop: tray.Desktop{}}.Main())
+}

@@ -1,0 +1,142 @@
+// Package cli is the sluice command. Success exits 0; failure exits 1 with one
+// plain message on standard error.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"sluice/server"
+	"sluice/server/control"
+)
+
+// Desktop is the tray app, kept behind an interface so that the commands do not depend on it.
+type Desktop interface {
+	// Available says why there is no desktop to run on, or returns nil.
+	Available() error
+	// Run shows the tray until the person quits or ctx ends. It shows
+	// startupErr, if any, as it would a failure of the switch.
+	Run(ctx context.Context, service *server.Service, startupErr error) error
+}
+
+// App is one run of the command.
+type App struct {
+	Version string
+	Desktop Desktop
+}
+
+// Main runs the command line and returns the exit code.
+func (a App) Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+	if err := a.root().ExecuteContext(ctx); err != nil {
+		fmt.Fprintln(os.Stderr, "sluice:", err)
+		return 1
+	}
+	return 0
+}
+
+func (a App) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "sluice",
+		Short: "Let AI clients read your databases without giving them the credentials",
+		Long: "Sluice lets AI clients read your databases without giving them the credentials.\n\n" +
+			"With no command it starts the tray app. To try it, run `sluice demo`.",
+		Version:       a.Version,
+		RunE:          a.connected(a.runDesktop),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	root.AddCommand(
+		a.demoCommand(), a.serveCommand(), a.switchCommand("on", true), a.switchCommand("off", false), a.statusCommand(),
+		group("connection", "Save, list, test and remove connections", a.addCommand(), a.listCommand(), a.testCommand(), a.removeCommand()),
+		group("config", "Read and change settings", a.getCommand(), a.setCommand()),
+		group("client", "Set up AI clients", a.clientJSONCommand()),
+		a.tokenCommand(),
+		&cobra.Command{Use: "version", Short: "Print the version", Args: arguments(0, 0), Run: func(cmd *cobra.Command, _ []string) {
+			fmt.Fprintln(cmd.OutOrStdout(), "sluice", a.Version)
+		}},
+	)
+	return root
+}
+
+// group is a command that only holds others, and fails on a wrong one.
+func group(name, short string, commands ...*cobra.Command) *cobra.Command {
+	parent := &cobra.Command{Use: name, Short: short, RunE: func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return cmd.Help()
+		}
+		return fmt.Errorf("unknown command; `%s --help` lists them", cmd.CommandPath())
+	}}
+	parent.AddCommand(commands...)
+	return parent
+}
+
+// arguments never repeats what was typed, which may hold a password.
+func arguments(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return fmt.Errorf("usage: %s (put quotes around a name with spaces)", cmd.UseLine())
+		}
+		return nil
+	}
+}
+
+// session is a command's line to the Service and to the person.
+type session struct {
+	ctx    context.Context
+	client *control.Client
+	args   []string
+	// out takes the result, which scripts may read; notes takes remarks for the person.
+	out, notes io.Writer
+}
+
+func (a App) connected(run func(session) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		home, err := server.DefaultHome()
+		if err != nil {
+			return err
+		}
+		client, err := control.Connect(cmd.Context(), home, a.Version)
+		if err != nil {
+			return err
+		}
+		err = run(session{cmd.Context(), client, args, cmd.OutOrStdout(), cmd.ErrOrStderr()})
+		return errors.Join(err, client.Close())
+	}
+}
+
+func (s session) printJSON(value any) error {
+	encoder := json.NewEncoder(s.out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// optional returns the command's one optional argument, or "".
+func (s session) optional() string {
+	if len(s.args) == 0 {
+		return ""
+	}
+	return s.args[0]
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

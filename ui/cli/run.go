@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"sluice/policy"
+	"sluice/server/control"
+	"sluice/server/store"
+)
+
+// host makes this process the running Sluice for as long as run lasts.
+func (s session) host(run func() error) error {
+	stop, err := control.Serve(s.client.Service)
+	if err != nil {
+		return err
+	}
+	defer stop()
+	return run()
+}
+
+func (s session) untilInterrupted() error {
+	state := s.client.Service.Snapshot()
+	fmt.Fprintf(s.notes, "Sluice is on at %s (%s, %s). Ctrl+C stops it.\n", state.URL, state.Mode, count(state.Connections, "connection"))
+	<-s.ctx.Done()
+	return nil
+}
+
+func (a App) runDesktop(s session) error {
+	if s.client.Running() {
+		_, err := control.Show.Call(s.ctx, s.client, control.None{})
+		return err
+	}
+	if err := a.Desktop.Available(); err != nil {
+		return fmt.Errorf("%w; `sluice serve` runs the server in the terminal", err)
+	}
+	service := s.client.Service
+	var startupErr error
+	if service.Settings().StartOn {
+		startupErr = service.TurnOn()
+	}
+	// Asked for now, so that a second start is heard while the tray is coming up.
+	service.ShowRequests()
+	return s.host(func() error { return a.Desktop.Run(s.ctx, service, startupErr) })
+}
+
+func (a App) demoCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "demo", Short: "Add a sample database, turn the server on and print the client JSON", Args: arguments(0, 0),
+		RunE: a.connected(func(s session) error {
+			name, err := control.AddSample.Call(s.ctx, s.client, control.None{})
+			if err != nil {
+				return err
+			}
+			if _, err := control.Switch.Call(s.ctx, s.client, true); err != nil {
+				return err
+			}
+			entry, err := control.ClientJSON.Call(s.ctx, s.client, "")
+			if err != nil {
+				return err
+			}
+			announce := func() {
+				fmt.Fprintf(s.notes, "The sample database is %s. Paste this into your AI client's MCP settings:\n\n", name)
+				fmt.Fprintln(s.out, entry)
+				fmt.Fprint(s.notes, "\nFor Claude Code, VS Code and others, `sluice client json CLIENT` prints their own form.\n",
+					"Then ask: \"Which products sell best in the sample shop?\"\n")
+			}
+			if s.client.Running() {
+				announce()
+				return nil
+			}
+			return s.host(func() error {
+				announce()
+				if a.Desktop.Available() != nil {
+					return s.untilInterrupted()
+				}
+				return a.Desktop.Run(s.ctx, s.client.Service, nil)
+			})
+		}),
+	}
+}
+
+func (a App) serveCommand() *cobra.Command {
+	var port, mode string
+	cmd := &cobra.Command{
+		Use: "serve", Short: "Run the server in the terminal", Args: arguments(0, 0),
+		RunE: a.connected(func(s session) error {
+			if s.client.Running() {
+				return errors.New("already running for this data folder; `sluice status` shows its state and `sluice on` turns its server on")
+			}
+			service := s.client.Service
+			if err := checkMode(mode, service.Settings()); err != nil {
+				return err
+			}
+			if port != "" {
+				settings, _, err := service.Settings().With(store.Setting{Key: "port", Value: port})
+				if err != nil {
+					return err
+				}
+				service.UsePort(settings.Port)
+			}
+			return s.host(func() error {
+				if err := service.TurnOn(); err != nil {
+					return err
+				}
+				return s.untilInterrupted()
+			})
+		}),
+	}
+	cmd.Flags().StringVar(&port, "port", "", "listen on port `N` for this run, instead of the saved one")
+	cmd.Flags().StringVar(&mode, "mode", string(policy.ReadOnly), "the `MODE` to serve in")
+	return cmd
+}
+
+func checkMode(mode string, settings store.Settings) error {
+	switch {
+	case mode == string(policy.ReadOnly):
+		return nil
+	case mode != "full":
+		return fmt.Errorf("there is no mode %q; use read-only", mode)
+	case settings.ForceReadOnly:
+		return errors.New("full mode is locked by the setting force-read-only; use --mode read-only")
+	}
+	return errors.New("this version of Sluice only reads; use --mode read-only")
+}
