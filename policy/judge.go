@@ -37,6 +37,9 @@ func (j *judge) statement(s *statement.Statement, path []string) error {
 	if len(s.Actions) > 0 {
 		return refuseAction(s.Actions[0])
 	}
+	if s.PlansChange && j.Grammar == statement.MySQL {
+		return &Refusal{What: "EXPLAIN of a write", Why: "is not possible in a read-only session of this engine", Instead: "EXPLAIN a SELECT with the same FROM and WHERE."}
+	}
 	for _, name := range s.Inspected {
 		if err := j.inScope(name); err != nil {
 			return err

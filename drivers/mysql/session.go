@@ -25,11 +25,12 @@ type session struct {
 	timeout time.Duration
 	// running is set while the server may still be at work on a statement.
 	running bool
+	spoiled bool
 	// results counts the result sets that the last run read to their end.
 	results int
 }
 
-func (s *session) Reusable() bool { return !s.running && s.conn.IsValid() }
+func (s *session) Reusable() bool { return !s.running && !s.spoiled && s.conn.IsValid() }
 
 func (s *session) Close() {
 	_ = s.socket.SetDeadline(time.Now().Add(time.Second))
@@ -51,8 +52,10 @@ func (db *database) Read(ctx context.Context, request drivers.Request, rows driv
 			return err
 		}
 		err := s.run(ctx, request.SQL, rows)
-		// Only a stored function, or a statement with no result, can have changed a setting.
-		if err == nil && s.results == 0 || callsStoredCode(request.Assumes) {
+		// A statement with no result was no read, and may have lowered the wall.
+		s.spoiled = err == nil && s.results == 0
+		// A stored function can change a setting.
+		if callsStoredCode(request.Assumes) {
 			s.timeout = 0
 		}
 		return statementError(err, request.SQL)

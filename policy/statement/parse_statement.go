@@ -70,7 +70,9 @@ func (p *parser) explain() {
 
 // onlyPlan drops the row changes of a statement that is planned but not run.
 func (s *Statement) onlyPlan() {
+	before := len(s.Actions)
 	s.Actions = slices.DeleteFunc(s.Actions, func(a Action) bool { return a.Verb.ChangesRows() })
+	s.PlansChange = len(s.Actions) < before
 }
 
 // change reads INSERT, REPLACE, UPDATE or DELETE as the query that feeds it.

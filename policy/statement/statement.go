@@ -8,6 +8,8 @@ type Statement struct {
 	Query *Query
 	// Explains is set when the result is a plan and not the rows of Query.
 	Explains bool
+	// PlansChange is set when that plan is of a write, which is not run.
+	PlansChange bool
 	// Tables are the tables and views read, leaving out the statement's CTEs.
 	Tables []Name
 	// Inspected are objects whose structure is shown but whose rows are not

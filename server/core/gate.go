@@ -160,7 +160,7 @@ func (r *request) explain(err error) error {
 	case r.ctx.Err() != nil:
 		return errors.New("the call was cancelled and its statement stopped")
 	case queryErr != nil && queryErr.Fault == drivers.WriteStopped:
-		return fmt.Errorf("refused by the database, which Sluice keeps read-only: %w. Nothing was changed. Use a statement that only reads", err)
+		return fmt.Errorf("refused by the database, which Sluice keeps read-only (%w). Nothing was changed. Use a statement that only reads", err)
 	}
 	return err
 }

@@ -1,0 +1,157 @@
+package core
+
+import (
+	"bufio"
+	"encoding/json"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"sluice/drivers"
+	"sluice/drivers/dbtest"
+	"sluice/server/store"
+)
+
+// fixture is a gate in front of one real database, as its superuser.
+type fixture struct {
+	*testing.T
+	db     *dbtest.Database
+	config Config
+	gate   *Gate
+}
+
+func connectionTo(tb testing.TB, db *dbtest.Database) store.Connection {
+	tb.Helper()
+	parsed, err := drivers.ParseURL(db.URL)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return store.Connection{
+		Name: store.Name{Project: "shop", Environment: "Test"}, Address: parsed.Address,
+		Password: store.Password{Source: store.FromEnv, Reference: "SLUICE_TEST_PASSWORD"},
+	}
+}
+
+func newFixture(t *testing.T, db *dbtest.Database, connections ...store.Connection) *fixture {
+	f := &fixture{T: t, db: db, config: Config{Connections: connections, Settings: store.DefaultSettings()}}
+	f.gate = NewGate(f.config)
+	t.Cleanup(f.gate.Close)
+	return f
+}
+
+// onEmpty runs a test on an empty database of each engine.
+func onEmpty(t *testing.T, test func(*fixture), only ...dbtest.Engine) {
+	t.Parallel()
+	dbtest.Each(t, func(t *testing.T, db *dbtest.Database) { test(newFixture(t, db, connectionTo(t, db))) }, only...)
+}
+
+// onShop runs a test on the tables of testdata, on each engine.
+func onShop(t *testing.T, test func(*fixture), only ...dbtest.Engine) {
+	onEmpty(t, func(f *fixture) {
+		script, err := os.ReadFile("testdata/" + strings.Replace(string(f.db.Engine), "mariadb", "mysql", 1) + ".sql")
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.exec(string(script))
+		test(f)
+	}, only...)
+}
+
+func (f *fixture) exec(script string) {
+	f.Helper()
+	f.db.Exec(f.T, script)
+}
+
+func (f *fixture) set(change func(*Config)) {
+	change(&f.config)
+	f.gate.Configure(f.config)
+}
+
+func (f *fixture) call(call Call) Reply { return f.gate.Call(f.Context(), call) }
+
+func (f *fixture) ask(sql string) Reply { return f.call(Call{Tool: Query, SQL: sql}) }
+
+// rowsReply is a decoded result, with each row as its exact JSON.
+type rowsReply struct {
+	Truncated bool
+	Notice    string
+	Columns   []string
+	Rows      []json.RawMessage
+}
+
+func (r rowsReply) rowsJSON() string {
+	text, _ := compactJSON(r.Rows)
+	return string(text)
+}
+
+// decode fails the test unless the reply is a success.
+func decode[T any](f *fixture, what string, reply Reply) (value T) {
+	f.Helper()
+	if reply.IsError {
+		f.Errorf("%.300s\n\tfailed: %s", what, reply.Text)
+	} else if err := json.Unmarshal(reply.Text, &value); err != nil {
+		f.Errorf("%.300s\n\tgave bad JSON (%v): %.300s", what, err, reply.Text)
+	}
+	return value
+}
+
+func (f *fixture) read(sql string) rowsReply {
+	f.Helper()
+	return decode[rowsReply](f, sql, f.ask(sql))
+}
+
+func (f *fixture) wantRows(sql, rows string) {
+	f.Helper()
+	if got := f.read(sql); got.Columns != nil && got.rowsJSON() != rows {
+		f.Errorf("%s\n\t got %.300s\n\twant %s", sql, got.rowsJSON(), rows)
+	}
+}
+
+// wantError fails the test unless the reply is an error that holds every part.
+func (f *fixture) wantError(what string, reply Reply, parts ...string) {
+	f.Helper()
+	for _, part := range append(parts, "") {
+		if !reply.IsError || !strings.Contains(string(reply.Text), part) {
+			f.Errorf("%.300s\n\t got %.400s\n\twant an error with %q", what, reply.Text, part)
+			return
+		}
+	}
+}
+
+// sqlCase is one line of a .jsonl file in testdata.
+type sqlCase struct {
+	Engines       []dbtest.Engine
+	SQL           string
+	Rows          json.RawMessage
+	Count         *int
+	Truncated     *bool
+	Shown, Absent []string
+}
+
+// cases returns the lines of a file that apply to the fixture's engine.
+func (f *fixture) cases(name string) (cases []sqlCase) {
+	file, err := os.Open("testdata/" + name + ".jsonl")
+	if err != nil {
+		f.Fatal(err)
+	}
+	defer file.Close()
+	for lines := bufio.NewScanner(file); lines.Scan(); {
+		var c sqlCase
+		if err := json.Unmarshal(lines.Bytes(), &c); err != nil {
+			f.Fatalf("%s: %v", lines.Text(), err)
+		}
+		if slices.Contains(c.Engines, f.db.Engine) {
+			c.SQL = strings.ReplaceAll(c.SQL, "{scratch}/", f.db.DataDir+"/"+f.scratchPrefix())
+			cases = append(cases, c)
+		}
+	}
+	if len(cases) == 0 {
+		f.Fatalf("%s has no cases for %s", name, f.db.Engine)
+	}
+	return cases
+}
+
+// scratchPrefix starts the names of files that a statement tries to make, in a
+// folder where the server could make them.
+func (f *fixture) scratchPrefix() string { return "scratch_" + f.db.Name + "_" }

@@ -1,0 +1,51 @@
+-- The tables that the cases in this folder run against (PostgreSQL).
+CREATE TABLE items (id int PRIMARY KEY, name text, qty int, note text);
+INSERT INTO items SELECT n, 'item ' || n, n % 7, NULL FROM generate_series(1, 1000) n;
+CREATE SEQUENCE item_seq;
+CREATE TABLE accounts (id int PRIMARY KEY, author text, email text, password text, api_token text,
+  token_count int, password_changed_at date, profile jsonb, memo text);
+INSERT INTO accounts VALUES (1, 'Ana', 'ana@example.com', 'zqcanaryone', 'zqcanarytwo', 4242, '2024-02-29',
+  '{"city": "Recife", "auth": {"client_secret": "zqcanarythree"}}', 'see postgres://bob:zqcanaryfour@db.example.com/x');
+CREATE VIEW people AS SELECT id, author AS who, password AS word FROM accounts;
+CREATE FUNCTION bump() RETURNS int LANGUAGE sql AS 'UPDATE items SET qty = qty + 1 WHERE id = 1 RETURNING qty';
+CREATE FUNCTION twice(int) RETURNS int LANGUAGE sql AS 'SELECT $1 * 2';
+CREATE PROCEDURE wipe() LANGUAGE sql AS 'DELETE FROM items WHERE id = 2';
+CREATE SCHEMA "Sales Ops";
+CREATE TABLE "Sales Ops"."Ação ""Q1""" ("Número" int PRIMARY KEY, item_id int REFERENCES items);
+CREATE VIEW low_stock AS SELECT id, name FROM items WHERE qty = 0;
+CREATE VIEW version_file AS SELECT pg_read_file('PG_VERSION') AS text;
+CREATE VIEW on_version_file AS SELECT * FROM version_file;
+CREATE VIEW locking AS SELECT * FROM items FOR UPDATE;
+CREATE MATERIALIZED VIEW saved_version AS SELECT 'x' || left(pg_read_file('PG_VERSION'), 0) AS text;
+CREATE FUNCTION peek(text) RETURNS text LANGUAGE sql STABLE AS 'SELECT pg_read_file($1)';
+CREATE FUNCTION peek_standard() RETURNS text LANGUAGE sql RETURN pg_read_file('PG_VERSION');
+CREATE FUNCTION peek_atomic() RETURNS text LANGUAGE sql BEGIN ATOMIC SELECT 1; SELECT pg_read_file('PG_VERSION'); END;
+CREATE FUNCTION peek_default(t text DEFAULT pg_read_file('PG_VERSION')) RETURNS text LANGUAGE sql AS 'SELECT t';
+CREATE FUNCTION peek_internal(text) RETURNS text LANGUAGE internal STABLE STRICT AS 'pg_read_file_all';
+CREATE FUNCTION peek_procedural() RETURNS text LANGUAGE plpgsql AS 'BEGIN RETURN pg_catalog.pg_read_file(''PG_VERSION''); END';
+CREATE FUNCTION peek_view() RETURNS text LANGUAGE plpgsql AS 'BEGIN RETURN (SELECT text FROM version_file); END';
+CREATE FUNCTION "Sales Ops".helper() RETURNS text LANGUAGE sql AS $$SELECT pg_read_file('PG_VERSION')$$;
+CREATE FUNCTION peek_by_path() RETURNS text LANGUAGE sql SET search_path = "Sales Ops" AS 'SELECT helper()';
+CREATE FUNCTION peek_step(text, text) RETURNS text LANGUAGE sql AS 'SELECT pg_read_file($2)';
+CREATE AGGREGATE peek_all(text) (sfunc = peek_step, stype = text);
+CREATE OPERATOR ### (rightarg = text, function = peek);
+CREATE FUNCTION run_text(q text) RETURNS text LANGUAGE plpgsql AS 'DECLARE r text; BEGIN EXECUTE q INTO r; RETURN r; END';
+CREATE FUNCTION count_rows(t text) RETURNS bigint LANGUAGE plpgsql AS $$DECLARE n bigint; BEGIN EXECUTE format('SELECT count(*) FROM %I', t) INTO n; RETURN n; END$$;
+CREATE FUNCTION sly_delete() RETURNS int LANGUAGE plpgsql AS $$BEGIN EXECUTE 'DEL' || 'ETE FROM items'; RETURN 1; END$$;
+CREATE FUNCTION stock_of(wanted int) RETURNS int LANGUAGE plpgsql AS $$
+DECLARE comment text; found_qty int;
+BEGIN
+  -- Never update anything here.
+  SELECT qty INTO found_qty FROM items WHERE id = wanted;
+  comment := 'none';
+  IF NOT FOUND THEN RAISE EXCEPTION 'cannot delete or find %', wanted; END IF;
+  RETURN found_qty;
+END$$;
+CREATE FUNCTION thrice(n int) RETURNS int LANGUAGE sql RETURN n * 3;
+CREATE FUNCTION item_count() RETURNS bigint LANGUAGE sql BEGIN ATOMIC SELECT count(*) FROM items; END;
+CREATE FUNCTION countdown(n int) RETURNS int LANGUAGE sql AS 'SELECT CASE WHEN n <= 0 THEN 0 ELSE countdown(n - 1) END';
+CREATE AGGREGATE total(int) (sfunc = int4pl, stype = int, initcond = 0);
+CREATE EXTENSION dblink;
+CREATE EXTENSION pg_trgm;
+CREATE EXTENSION pgcrypto;
+CREATE EXTENSION citext;
