@@ -17,6 +17,9 @@ import (
 
 const bodyTimeout = 30 * time.Second
 
+// noBatches replaces the library's answer, which calls a batch invalid JSON. Only revision 2025-03-26 has them.
+const noBatches = `{"jsonrpc":"2.0","id":null,"error":{"code":-32600,"message":"Sluice takes no JSON-RPC batch. Send one message in each request."}}`
+
 // placeholder stands in for a tool's text while the MCP library encodes the
 // response. The library would scan a large result once for each level of
 // nesting; this way it keeps the protocol and the result is escaped once.
@@ -39,6 +42,12 @@ func exchangeOf(ctx context.Context) *exchange { return ctx.Value(exchangeKey{})
 func (e *Endpoint) serve(w http.ResponseWriter, r *http.Request) {
 	x := &exchange{ResponseWriter: w}
 	if r.Method == http.MethodPost && !x.readBody(r) {
+		return
+	}
+	if bytes.HasPrefix(bytes.TrimSpace(x.body), []byte("[")) {
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(http.StatusBadRequest)
+		_, _ = io.WriteString(w, noBatches)
 		return
 	}
 	r = r.WithContext(context.WithValue(r.Context(), exchangeKey{}, x))
