@@ -54,6 +54,10 @@ func (e *Endpoint) serve(w http.ResponseWriter, r *http.Request) {
 	r.Body = io.NopCloser(bytes.NewReader(x.body))
 	e.protocol.ServeHTTP(x, r)
 	x.sendStatus()
+	// The library drops the answer to a call that a new token ended, which would leave an empty 200.
+	if r.Context().Err() != nil && w.Header().Get("Content-Type") == "" {
+		refuseToken(w)
+	}
 }
 
 func (x *exchange) readBody(r *http.Request) bool {

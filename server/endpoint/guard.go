@@ -52,14 +52,18 @@ func (g *guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case r.URL.Path != path && r.URL.Path != path+"/":
 		http.Error(w, "Sluice's MCP endpoint is "+URL(g.port), http.StatusNotFound)
 	case !credential.accepts(r.Header.Get("Authorization")):
-		w.Header().Set("WWW-Authenticate", `Bearer realm="sluice"`)
-		http.Error(w, "The bearer token is missing or wrong. Copy the JSON from Sluice into this client again.", http.StatusUnauthorized)
+		refuseToken(w)
 	default:
 		ctx, cancel := context.WithCancel(r.Context())
 		defer cancel()
 		defer context.AfterFunc(credential.valid, cancel)()
 		g.next.ServeHTTP(w, r.WithContext(ctx))
 	}
+}
+
+func refuseToken(w http.ResponseWriter) {
+	w.Header().Set("WWW-Authenticate", `Bearer realm="sluice"`)
+	http.Error(w, "The bearer token is missing or wrong. Copy the JSON from Sluice into this client again.", http.StatusUnauthorized)
 }
 
 func (c *credential) accepts(authorization string) bool {
