@@ -25,10 +25,11 @@ const (
 	path = "/mcp"
 	// maxRequestBytes leaves room for the longest SQL with its JSON escapes.
 	maxRequestBytes = 4 << 20
-	// idleSession is when the library's note of a silent session is dropped. The
-	// session itself goes on working, since its id needs no memory.
-	idleSession = 10 * time.Minute
 )
+
+// idleSession is when the library's note of a silent session is dropped. The
+// session itself goes on working, since its id needs no memory.
+var idleSession = 10 * time.Minute
 
 // URL is the endpoint's address on a port.
 func URL(port int) string { return "http://" + hostPort(port) + path }

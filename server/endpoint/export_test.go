@@ -1,0 +1,4 @@
+package endpoint
+
+// IdleSession lets a test reach the sweep without waiting minutes.
+var IdleSession = &idleSession
