@@ -32,11 +32,12 @@ var (
 	schemePattern = regexp.MustCompile(`^(?i)(?:jdbc:)?([a-z][a-z0-9]+)(?:\+\w+)?:(//)?`)
 	hostPattern   = regexp.MustCompile(`^(/.*|[\pL\pN_.:%-]+)$`)
 	// otherForm spots a connection string of another kind, lest its password be saved as a path.
-	otherForm = regexp.MustCompile(`(?i)://|\b(host|password|pwd|dbname|server)\s*=|:.*@`)
+	otherForm = regexp.MustCompile(`(?is)://|\b(host|password|pwd|dbname|server)\s*=|:.*@|^[\w.-]+:\d+(/|$)`)
 
 	// No error quotes the URL, since any part of a malformed one may be its password.
-	errURLForm = errors.New("the URL is not understood; use postgres://USER@HOST/DATABASE, mysql://…, mariadb://… or the path of an SQLite file")
-	errURLHost = errors.New("the URL's host or port is not valid; use USER:PASSWORD@HOST:PORT/DATABASE, with a port from 1 to 65535")
+	errURLForm   = errors.New("the URL is not understood; use postgres://USER@HOST/DATABASE, mysql://…, mariadb://… or the path of an SQLite file")
+	errURLHost   = errors.New("the URL's host or port is not valid; use USER:PASSWORD@HOST:PORT/DATABASE, with a port from 1 to 65535")
+	errURLEscape = errors.New("the URL can be read in more than one way; write options as ?NAME=VALUE&NAME=VALUE, and in a password or a value write @ as %40, ? as %3F and & as %26")
 )
 
 // ParseURL reads a database URL, or the path of an SQLite file.
@@ -59,6 +60,8 @@ func ParseURL(text string) (ParsedURL, error) {
 		return parsePath(rest)
 	case engine != "" && match[2] != "":
 		return parseServerURL(engine, rest)
+	case engine != "":
+		return ParsedURL{}, errURLForm
 	}
 	return parsePath(text)
 }
@@ -91,27 +94,42 @@ func unescape(text string) string {
 	return text
 }
 
-// loginEnd finds the @ that ends the login. People paste passwords with @, /, ?
-// and # unescaped, so it is the last one that is not in an option's value.
-func loginEnd(rest string) int {
-	at := strings.LastIndexByte(rest, '@')
-	for at >= 0 && inOptionValue.MatchString(rest[:at]) {
-		at = strings.LastIndexByte(rest[:at], '@')
-	}
-	return at
-}
+var (
+	// upToOptions matches a URL as far as its first option's =, and captures the login.
+	upToOptions = regexp.MustCompile(`(?s)^(?:(.*?)@)??(?:\[[^]]*\]|[^@:/?]*)(?::\d*)?(?:/[^@?]*)?\?[\w.-]+=`)
+	// moreThanHost matches a host that goes on with a port, a database or options.
+	moreThanHost = regexp.MustCompile(`^[^&]*[:/?]`)
+)
 
-var inOptionValue = regexp.MustCompile(`(?i)[?&](user|username|password|application_name|options|ssl\w*)=[^&]*$`)
+// loginEnd finds the @ that ends the login, or -1. People paste passwords with
+// @, /, ? and # unescaped, so it is the last one that is not in an option's value.
+func loginEnd(rest string) (int, error) {
+	last := strings.LastIndexByte(rest, '@')
+	match := upToOptions.FindStringSubmatchIndex(rest)
+	if match == nil || last < match[1] {
+		return last, nil
+	}
+	// What looks like options may be part of a password, which a guess would show or send elsewhere.
+	if strings.Contains(rest[:match[1]], ":") && moreThanHost.MatchString(rest[last:]) {
+		return 0, errURLEscape
+	}
+	return match[3], nil
+}
 
 func parseServerURL(engine Engine, rest string) (ParsedURL, error) {
 	parsed := ParsedURL{Address: Address{Engine: engine, Port: defaultPorts[engine]}}
 	address := &parsed.Address
-	if at := loginEnd(rest); at >= 0 {
+	if at, err := loginEnd(rest); err != nil {
+		return ParsedURL{}, err
+	} else if at >= 0 {
 		name, password, _ := strings.Cut(rest[:at], ":")
 		address.User, parsed.Password, rest = unescape(name), unescape(password), rest[at+1:]
 	}
 	rest, options, _ := strings.Cut(rest, "?")
 	host, database, _ := strings.Cut(rest, "/")
+	if strings.Contains(database, ";") && strings.Contains(database, "=") {
+		return ParsedURL{}, errURLEscape
+	}
 	address.Database = unescape(database)
 	if name, port, err := net.SplitHostPort(host); err == nil {
 		host = name
@@ -122,12 +140,8 @@ func parseServerURL(engine Engine, rest string) (ParsedURL, error) {
 		return ParsedURL{}, errURLHost
 	}
 	address.Host = unescape(strings.Trim(host, "[]"))
-	for option := range strings.SplitSeq(options, "&") {
-		if key, value, _ := strings.Cut(option, "="); key != "" {
-			if err := parsed.setOption(key, unescape(value)); err != nil {
-				return ParsedURL{}, err
-			}
-		}
+	if err := parsed.setOptions(options); err != nil {
+		return ParsedURL{}, err
 	}
 	if address.Host = cmp.Or(address.Host, "localhost"); !hostPattern.MatchString(address.Host) {
 		return ParsedURL{}, errURLHost
@@ -152,7 +166,30 @@ var tlsModes = map[string]TLSMode{
 
 var withoutSeparators = strings.NewReplacer("-", "", "_", "")
 
+// systemRoots is libpq's name for the machine's own certificates, which it takes only with verify-full.
+const systemRoots = "system"
+
+func (p *ParsedURL) setOptions(options string) error {
+	for option := range strings.SplitSeq(options, "&") {
+		key, value, hasValue := strings.Cut(option, "=")
+		// Most likely the rest of a password with an & in it.
+		if key != "" && !hasValue {
+			return errURLEscape
+		}
+		if err := p.setOption(key, unescape(value)); err != nil {
+			return err
+		}
+	}
+	if p.Address.TLS.CAFile == systemRoots {
+		p.Address.TLS.Mode, p.Address.TLS.CAFile = TLSVerifyFull, ""
+	}
+	return nil
+}
+
 func (p *ParsedURL) setOption(key, value string) (err error) {
+	if value == "" {
+		return nil
+	}
 	address := &p.Address
 	switch withoutSeparators.Replace(strings.ToLower(key)) {
 	case "host", "socket", "unixsocket":
@@ -178,11 +215,9 @@ func (p *ParsedURL) setOption(key, value string) (err error) {
 		}
 		address.TLS.Mode = mode
 	case "sslrootcert", "sslca":
-		if value == "system" {
-			address.TLS.Mode = TLSVerifyFull
-			break
+		if address.TLS.CAFile = value; value != systemRoots {
+			address.TLS.CAFile, err = absolute(value)
 		}
-		address.TLS.CAFile, err = absolute(value)
 	case "sslcert":
 		address.TLS.CertFile, err = absolute(value)
 	case "sslkey":

@@ -1,0 +1,161 @@
+package drivers_test
+
+import (
+	"flag"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"sluice/drivers"
+)
+
+func TestParseServerURL(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ url, address, password string }{
+		{"postgres://u@db/shop", "postgres u@db:5432/shop", ""},
+		{"POSTGRESQL://u:pw@db:6432/shop", "postgres u@db:6432/shop", "pw"},
+		{"postgres://u@db", "postgres u@db:5432/u", ""},
+		{"postgres://u@db:/shop", "postgres u@db:5432/shop", ""},
+		{"postgres://u@/shop", "postgres u@localhost:5432/shop", ""},
+		{"postgres://u@[::1]/shop", "postgres u@[::1]:5432/shop", ""},
+		{"postgres://u@[::1]:6432/shop", "postgres u@[::1]:6432/shop", ""},
+		{"postgres://u@/shop?host=/run/pg", "postgres u@/run/pg/shop", ""},
+		{"postgres://u@%2Frun%2Fpg/shop", "postgres u@/run/pg/shop", ""},
+		{"postgres://u@tenant:pw@db/my%20shop", "postgres u@tenant@db:5432/my shop", "pw"},
+		{"postgres://u:p@s/s?#:@db/shop", "postgres u@db:5432/shop", "p@s/s?#:"},
+		{"postgres://u:100%+@db/shop", "postgres u@db:5432/shop", "100%+"},
+		{"postgres://u:a&user=b@db/shop", "postgres u@db:5432/shop", "a&user=b"},
+		{"postgres://u:pw@db/shop?owner=ops@team", "postgres u@db:5432/shop", "pw"},
+		{"postgres://db:6432/shop?user=u@tenant&password=p@ss&", "postgres u@tenant@db:6432/shop", "p@ss"},
+		{" 'postgresql+psycopg2://u@db/shop'\r\n", "postgres u@db:5432/shop", ""},
+		{"jdbc:mysql://db/shop?user=u&password=pw", "mysql u@db:3306/shop", "pw"},
+		{"mysql://u@db", "mysql u@db:3306/", ""},
+		{"mariadb://u:@db/shop?socket=/run/db.sock", "mariadb u@/run/db.sock/shop", ""},
+	} {
+		got, err := drivers.ParseURL(c.url)
+		if address := fmt.Sprint(got.Address.Engine, " ", got.Address); err != nil || address != c.address || got.Password != c.password {
+			t.Errorf("%s: got %s, password %q, %v", c.url, address, got.Password, err)
+		}
+	}
+}
+
+func TestParseURLOptions(t *testing.T) {
+	t.Parallel()
+	for options, want := range map[string]drivers.TLS{
+		"":                                       {},
+		"sslmode=verify-full":                    {Mode: drivers.TLSVerifyFull},
+		"ssl-mode=VERIFY_CA&ssl-ca=/tls/ca":      {Mode: drivers.TLSVerifyCA, CAFile: "/tls/ca"},
+		"useSSL=false":                           {Mode: drivers.TLSDisable},
+		"sslrootcert=system":                     {Mode: drivers.TLSVerifyFull},
+		"sslrootcert=system&sslmode=require":     {Mode: drivers.TLSVerifyFull},
+		"sslcert=/tls/cert&sslkey=/tls/key":      {CertFile: "/tls/cert", KeyFile: "/tls/key"},
+		"sslmode=require&sslrootcert=&sslcert=&": {Mode: drivers.TLSRequire},
+	} {
+		if got, err := drivers.ParseURL("postgres://u@db/shop?" + options); err != nil || got.Address.TLS != want {
+			t.Errorf("%s: got %+v, %v", options, got.Address.TLS, err)
+		}
+	}
+	got, err := drivers.ParseURL("mysql://u@db/shop?multiStatements=true&schema=app&allowAllFiles=true")
+	if err != nil || got.Address.SearchPath != "app" || !slices.Equal(got.Ignored, []string{"multiStatements", "allowAllFiles"}) {
+		t.Errorf("got %#v, %v", got, err)
+	}
+}
+
+func TestParseSQLitePath(t *testing.T) {
+	folder := t.TempDir()
+	t.Chdir(folder)
+	t.Setenv("HOME", "/home/someone")
+	const odd = "a:b@c?%41.db"
+	if err := os.WriteFile(odd, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for text, want := range map[string]string{
+		"/data/a b.db": "/data/a b.db", "sqlite:///data/a%20b.db": "/data/a b.db", "file:/data/a.db?mode=rwc": "/data/a.db",
+		`"/data/a.db"`: "/data/a.db", "~/a.db": "/home/someone/a.db", "a.db": filepath.Join(folder, "a.db"),
+		odd: filepath.Join(folder, odd), "sqlite://" + filepath.Join(folder, odd): filepath.Join(folder, odd),
+	} {
+		if got, err := drivers.ParseURL(text); err != nil || got.Address != (drivers.Address{Engine: drivers.SQLite, Path: want}) {
+			t.Errorf("%s: got %#v, %v", text, got.Address, err)
+		}
+	}
+}
+
+func TestParseURLRefusesWithoutRepeatingThePassword(t *testing.T) {
+	t.Parallel()
+	for _, text := range []string{
+		"", "sqlite://", "redis://u:hunter2@db", "u:hunter2@tcp(db:3306)/shop", "host=db password=hunter2", "Server=db;Pwd=hunter2",
+		"postgres:/u:hunter2@db", "postgres:/db/shop", "localhost:5432/shop", "postgres://u:hunter2", "postgres://u:hunter2/shop",
+		"postgres://u:hunter2@db:0/shop", "postgres://u:hunter2@one,two/shop", "postgres://u:hunter2@db/shop?sslmode=hunter2",
+		"postgres://u:7?a=hunter2@db/shop", "postgres://db/shop?password=a&hunter2", "jdbc:mysql://db/shop;password=hunter2",
+	} {
+		if got, err := drivers.ParseURL(text); err == nil || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%s: got %#v, %v", text, got, err)
+		}
+	}
+}
+
+// checkSeeded draws the same cases on every run, unless -rapid.seed is given.
+func checkSeeded(t *testing.T, property func(*rapid.T)) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "3000", "rapid.nofailfile": "true"} {
+		if setting := flag.Lookup(name); setting.Value.String() == setting.DefValue {
+			if err := setting.Value.Set(value); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	rapid.Check(t, property)
+}
+
+func joined(pieces ...string) *rapid.Generator[string] {
+	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 8), func(drawn []string) string { return strings.Join(drawn, "") })
+}
+
+var punctuation = strings.Split(`@:/?#&=+;, '"\[]é7x`, "")
+
+var looksLikeOptions = regexp.MustCompile(`\?\w+=`)
+
+func wantLogin(t *rapid.T, text, password string) {
+	got, err := drivers.ParseURL(text)
+	if err != nil || got.Password != password || got.Address.String() != "u@db:5432/shop" {
+		t.Fatalf("%s: got %#v, %v", text, got, err)
+	}
+}
+
+func TestAnyEscapedPasswordRoundTrips(t *testing.T) {
+	checkSeeded(t, func(t *rapid.T) {
+		password := rapid.OneOf(rapid.String(), joined(append(punctuation, "%", "%41", "&user=", "?password=")...)).Draw(t, "password")
+		wantLogin(t, "postgres://"+url.UserPassword("u", password).String()+"@db/shop?sslmode=require", password)
+		wantLogin(t, "postgres://u@db/shop?password="+strings.ReplaceAll(url.QueryEscape(password), "+", "%20"), password)
+	})
+}
+
+func TestAPastedPasswordRoundTripsUnescaped(t *testing.T) {
+	checkSeeded(t, func(t *rapid.T) {
+		password := joined(punctuation...).Draw(t, "password")
+		text := "postgres://u:" + password + "@db/shop" + rapid.SampledFrom([]string{"", "?sslmode=require"}).Draw(t, "options")
+		// Only a password that looks like options may be refused, and with the cure.
+		if _, err := drivers.ParseURL(text); !looksLikeOptions.MatchString(password) || !strings.Contains(fmt.Sprint(err), "%3F") {
+			wantLogin(t, text, password)
+		}
+	})
+}
+
+func TestAPasswordNeverEndsUpInWhatIsShownOrSaved(t *testing.T) {
+	noise := joined(append(punctuation, "%", "?user=", "&sslmode=", "?password=", "://")...)
+	checkSeeded(t, func(t *rapid.T) {
+		password := noise.Draw(t, "before") + "hunter2" + noise.Draw(t, "after")
+		text := rapid.SampledFrom([]string{"postgres://", "mysql://", "redis://", "postgres:/", ""}).Draw(t, "scheme") +
+			"u:" + password + "@" + rapid.SampledFrom([]string{"db/shop", "db:5432", "db:99999/shop", "db/shop?ssl=what", "d b/shop"}).Draw(t, "place")
+		got, err := drivers.ParseURL(text)
+		if shown := fmt.Sprintf("%#v %q %v", got.Address, got.Ignored, err); strings.Contains(shown, "hunter2") {
+			t.Fatalf("%s: %s", text, shown)
+		}
+	})
+}
