@@ -62,7 +62,11 @@ func open(path string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := store.migrate(); err != nil {
+	if err = store.migrate(); err == nil {
+		// A file restored from a backup may be readable by all.
+		err = os.Chmod(path, 0o600)
+	}
+	if err != nil {
 		return nil, errors.Join(err, store.Close())
 	}
 	return store, nil
@@ -79,7 +83,14 @@ func openFile(path string) (*Store, error) {
 	}
 	uri := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(path), RawQuery: "_pragma=foreign_keys(1)&_pragma=busy_timeout(5000)&_pragma=secure_delete(1)"}
 	db, err := gorm.Open(sqlite.Open(uri.String()), &gorm.Config{Logger: logger.Discard})
-	return &Store{db}, err
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	return &Store{db}, nil
+}
+
+func unreadable(err error) error {
+	return fmt.Errorf("%w; restore it from a backup, or move it away to start afresh", err)
 }
 
 // CreateDatabase makes an SQLite file from a script. The file appears whole or not at all.
@@ -102,7 +113,7 @@ func CreateDatabase(path, script string) error {
 func (s *Store) migrate() error {
 	var format int
 	if err := s.db.Raw("PRAGMA user_version").Scan(&format).Error; err != nil {
-		return fmt.Errorf("%w; restore it from a backup, or move it away to start afresh", err)
+		return unreadable(err)
 	}
 	switch {
 	case format == len(migrations):
