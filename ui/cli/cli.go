@@ -40,6 +40,9 @@ func (a App) Main() int {
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
 	if err := a.root().ExecuteContext(ctx); err != nil {
+		if errors.Is(err, context.Canceled) {
+			err = errors.New("interrupted")
+		}
 		fmt.Fprintln(os.Stderr, "sluice:", err)
 		return 1
 	}
@@ -53,13 +56,12 @@ func (a App) root() *cobra.Command {
 		Long: "Sluice lets AI clients read your databases without giving them the credentials.\n\n" +
 			"With no command it starts the tray app. To try it, run `sluice demo`.",
 		Version:       a.Version,
+		Args:          knownCommand,
 		RunE:          a.connected(a.runDesktop),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
-	})
+	root.SetFlagErrorFunc(flagError)
 	root.AddCommand(
 		a.demoCommand(), a.serveCommand(), a.switchCommand("on", true), a.switchCommand("off", false), a.statusCommand(),
 		group("connection", "Save, list, test and remove connections", a.addCommand(), a.listCommand(), a.testCommand(), a.removeCommand()),
@@ -75,24 +77,9 @@ func (a App) root() *cobra.Command {
 
 // group is a command that only holds others, and fails on a wrong one.
 func group(name, short string, commands ...*cobra.Command) *cobra.Command {
-	parent := &cobra.Command{Use: name, Short: short, RunE: func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return cmd.Help()
-		}
-		return fmt.Errorf("unknown command; `%s --help` lists them", cmd.CommandPath())
-	}}
+	parent := &cobra.Command{Use: name, Short: short, Args: knownCommand, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
 	parent.AddCommand(commands...)
 	return parent
-}
-
-// arguments never repeats what was typed, which may hold a password.
-func arguments(least, most int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < least || len(args) > most {
-			return fmt.Errorf("usage: %s (put quotes around a name with spaces)", cmd.UseLine())
-		}
-		return nil
-	}
 }
 
 // session is a command's line to the Service and to the person.
