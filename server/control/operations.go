@@ -44,8 +44,15 @@ var (
 	Connections = define("connection list", func(_ context.Context, s *server.Service, _ None) ([]store.Connection, error) {
 		return s.Connections(), nil
 	})
-	AddConnection = define("connection add", func(ctx context.Context, s *server.Service, added server.NewConnection) (None, error) {
-		return None{}, s.AddConnection(ctx, added)
+	AddConnection = define("connection add", func(ctx context.Context, s *server.Service, added server.NewConnection) (store.Name, error) {
+		err := s.AddConnection(ctx, added)
+		// A project that exists keeps its spelling.
+		for _, saved := range s.Connections() {
+			if saved.Matches(added.Name) {
+				return saved.Name, err
+			}
+		}
+		return added.Name, err
 	})
 	RemoveConnection = define("connection remove", func(ctx context.Context, s *server.Service, name store.Name) (string, error) {
 		return s.RemoveConnection(ctx, name)

@@ -1,13 +1,21 @@
 package store
 
 import (
+	"bufio"
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"runtime"
 	"strings"
 	"time"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // PasswordSource is where a connection's password comes from.
@@ -62,11 +70,30 @@ func commandPassword(ctx context.Context, command string) (string, error) {
 		// What it printed may hold the password, so it is not repeated.
 		return "", fmt.Errorf("the password command failed (%w); run it in a terminal to see why", err)
 	}
-	return FirstLine(string(output)), nil
+	return ReadPassword(bytes.NewReader(output))
 }
 
-// FirstLine is the password in what a command printed or a person piped in.
-func FirstLine(text string) string {
-	line, _, _ := strings.Cut(strings.TrimPrefix(text, "\uFEFF"), "\n")
-	return strings.TrimSuffix(line, "\r")
+const longestPassword = 64 << 10
+
+// ReadPassword takes the first line of what a command printed or a person piped in.
+func ReadPassword(input io.Reader) (string, error) {
+	// Windows PowerShell writes files as UTF-16, with a byte-order mark.
+	text := transform.NewReader(input, unicode.BOMOverride(transform.Nop))
+	line, err := bufio.NewReader(io.LimitReader(text, longestPassword)).ReadString('\n')
+	switch {
+	case err != nil && !errors.Is(err, io.EOF):
+		return "", err
+	case len(line) == longestPassword:
+		return "", errors.New("the password is too long; give it alone on the first line")
+	}
+	password, _, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\r")
+	return password, CheckPassword(password)
+}
+
+// CheckPassword refuses what would be changed on its way to the database, and then fail as a wrong password.
+func CheckPassword(password string) error {
+	if !utf8.ValidString(password) || strings.ContainsRune(password, 0) {
+		return errors.New("the password is not UTF-8 text; save it as UTF-8, and in a URL write % as %25")
+	}
+	return nil
 }

@@ -1,10 +1,9 @@
 package cli
 
 import (
-	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"regexp"
 	"strings"
@@ -17,8 +16,6 @@ import (
 	"sluice/server/control"
 	"sluice/server/store"
 )
-
-const longestPassword = 64 << 10
 
 type addFlags struct {
 	passwordStdin                bool
@@ -40,10 +37,10 @@ func (a App) addCommand() *cobra.Command {
 				return err
 			}
 			return a.connected(func(s session) error {
-				if _, err := control.AddConnection.Call(s.ctx, s.client, added); err != nil {
+				if added.Name, err = control.AddConnection.Call(s.ctx, s.client, added); err != nil {
 					return err
 				}
-				s.reportAdded(added.Connection, ignored)
+				s.reportAdded(added, ignored)
 				return nil
 			})(cmd, args)
 		},
@@ -70,7 +67,7 @@ func (f addFlags) connection(cmd *cobra.Command, nameText, url string) (added se
 	if added.Password, err = f.password(cmd, parsed); err == nil && f.passwordStdin {
 		added.Secret, err = readPassword(cmd)
 	}
-	return added, parsed.Ignored, err
+	return added, parsed.Ignored, cmp.Or(err, store.CheckPassword(added.Secret))
 }
 
 var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
@@ -107,46 +104,47 @@ func (f addFlags) password(cmd *cobra.Command, parsed drivers.ParsedURL) (store.
 
 func readPassword(cmd *cobra.Command) (string, error) {
 	type typed struct {
-		line []byte
-		err  error
+		password string
+		err      error
 	}
-	read := func() ([]byte, error) {
-		return bufio.NewReader(io.LimitReader(os.Stdin, longestPassword)).ReadBytes('\n')
-	}
+	read := func() (string, error) { return store.ReadPassword(os.Stdin) }
 	terminal := int(os.Stdin.Fd())
 	if state, err := term.GetState(terminal); err == nil {
 		fmt.Fprint(cmd.ErrOrStderr(), "Password: ")
 		defer fmt.Fprintln(cmd.ErrOrStderr())
 		// Ctrl+C would otherwise leave the terminal without echo.
 		defer func() { _ = term.Restore(terminal, state) }()
-		read = func() ([]byte, error) { return term.ReadPassword(terminal) }
+		read = func() (string, error) {
+			line, err := term.ReadPassword(terminal)
+			return string(line), err
+		}
 	}
 	done := make(chan typed, 1)
 	go func() {
-		line, err := read()
-		done <- typed{line, err}
+		password, err := read()
+		done <- typed{password, err}
 	}()
 	select {
 	case <-cmd.Context().Done():
 		return "", errors.New("interrupted; nothing was saved")
 	case input := <-done:
-		if input.err != nil && !errors.Is(input.err, io.EOF) {
-			return "", input.err
+		if input.err != nil || input.password != "" {
+			return input.password, input.err
 		}
-		if password := store.FirstLine(string(input.line)); password != "" && len(input.line) < longestPassword {
-			return password, nil
-		}
-		return "", errors.New("standard input held no password; pipe in one line, or leave --password-stdin out")
+		return "", errors.New("the first line of standard input held no password; pipe in one line, or leave --password-stdin out")
 	}
 }
 
-func (s session) reportAdded(c store.Connection, ignored []string) {
-	fmt.Fprintf(s.out, "Saved %s (%s).\n", c.Name, strings.TrimSuffix(string(c.Address.Engine)+", "+marks(c), ", "))
+func (s session) reportAdded(c server.NewConnection, ignored []string) {
+	fmt.Fprintf(s.out, "Saved %s (%s).\n", c.Name, strings.TrimSuffix(string(c.Address.Engine)+", "+marks(c.Connection), ", "))
 	if c.Address.CoversServer() {
 		fmt.Fprintln(s.out, "The URL names no database, so this connection covers every database on the server that the login can read.")
 	}
 	if _, err := os.Stat(c.Address.Path); c.Address.Engine == drivers.SQLite && err != nil {
 		fmt.Fprintf(s.notes, "There is no file at %s yet, and Sluice will not create it.\n", c.Address.Path)
+	}
+	if c.Secret != strings.TrimSpace(c.Secret) {
+		fmt.Fprintln(s.notes, "The password begins or ends with a space, and was saved with it.")
 	}
 	if ignored != nil {
 		fmt.Fprintf(s.notes, "Sluice does not use these options of the URL: %s.\n", strings.Join(ignored, ", "))
