@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"time"
 
 	"sluice/server"
 )
@@ -72,10 +73,14 @@ func Serve(service *server.Service) (stop func(), err error) {
 	ctx, cancel := context.WithCancel(context.Background())
 	go func() {
 		for {
-			if conn, err := listener.Accept(); err == nil {
+			switch conn, err := listener.Accept(); {
+			case err == nil:
 				go answer(ctx, service, conn)
-			} else if errors.Is(err, net.ErrClosed) {
+			case errors.Is(err, net.ErrClosed):
 				return
+			default:
+				// Out of file descriptors, which trying again at once would not mend.
+				time.Sleep(50 * time.Millisecond)
 			}
 		}
 	}()
