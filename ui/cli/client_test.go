@@ -1,0 +1,58 @@
+package cli_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"sluice/ui/apptest"
+)
+
+func TestTheTokenStaysUntilRegenerated(t *testing.T) {
+	runningAndNot(t, func(t *testing.T, home *apptest.Home, ready func()) {
+		ready()
+		first := home.OK("token")
+		if len(first) < 32 || strings.ContainsAny(first, " \n") {
+			t.Errorf("%q is not one long token", first)
+		}
+		apptest.Equal(t, "token again", home.OK("token"), first)
+		second := home.OK("token", "--regenerate")
+		apptest.Equal(t, "unchanged", second == first, false)
+		apptest.Equal(t, "token in the JSON", home.Client().Token, second)
+		apptest.Equal(t, "shown among the settings", strings.Contains(home.OK("config", "get"), second), false)
+	})
+}
+
+func TestARegeneratedTokenIsInForceAtOnce(t *testing.T) {
+	t.Parallel()
+	home := newHome(t)
+	serve(home)
+	client := home.Client()
+	token := home.OK("token", "--regenerate")
+	apptest.Equal(t, "status with the old token", apptest.Send(t, client.Message(t, 1, "ping", nil)).Status, http.StatusUnauthorized)
+	client.Token = token
+	client.OK(t, "list_connections", nil)
+}
+
+func TestEachClientGetsItsOwnForm(t *testing.T) {
+	runningAndNot(t, func(t *testing.T, home *apptest.Home, ready func()) {
+		ready()
+		url, token := "http://127.0.0.1:"+home.OK("config", "get", "port")+"/mcp", home.OK("token")
+		const headers = `"headers":{"Authorization":"Bearer%s"}}}}`
+		for client, form := range map[string]string{
+			"":            `{"mcpServers":{"sluice":{"url":%q,` + headers,
+			"Claude-Code": `{"mcpServers":{"sluice":{"type":"http","url":%q,` + headers,
+			"cursor":      `{"mcpServers":{"sluice":{"url":%q,` + headers,
+			"vscode":      `{"servers":{"sluice":{"type":"http","url":%q,` + headers,
+			"windsurf":    `{"mcpServers":{"sluice":{"serverUrl":%q,` + headers,
+			"gemini":      `{"mcpServers":{"sluice":{"httpUrl":%q,` + headers,
+			"zed":         `{"context_servers":{"sluice":{"url":%q,` + headers,
+			"codex":       `[mcp_servers.sluice]url=%qhttp_headers={Authorization="Bearer%s"}`,
+		} {
+			printed := home.OK(strings.Fields("client json " + client)...)
+			apptest.Contains(t, printed, "Bearer "+token)
+			apptest.Equal(t, client+", without its spaces", strings.Join(strings.Fields(printed), ""), fmt.Sprintf(form, url, token))
+		}
+	})
+}
