@@ -51,7 +51,7 @@ func (n Name) Matches(other Name) bool {
 	return names.Same(n.Project, other.Project) && names.Same(n.Environment, other.Environment)
 }
 
-var productionNames = []string{"prod", "production", "producao", "produccion", "live"}
+var productionNames = []string{"prod", "production", "producao", "produccion", "live"} //nolint:misspell // Spanish.
 
 // LooksLikeProduction reports whether the environment's name says so.
 func (n Name) LooksLikeProduction() bool {
