@@ -1,18 +1,97 @@
-// Package tray is the desktop app.
 package tray
 
 import (
 	"context"
-	"errors"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/app"
 
 	"sluice/server"
+	_ "sluice/tray/locale" // Quiets Fyne's start-up.
+	"sluice/ui"
 )
 
-// Desktop is the tray app.
+// panelRestart is how long a tray host may be gone before the window stands in for it.
+const panelRestart = 3 * time.Second
+
+// Desktop is the tray app. Its methods must be called on the main goroutine.
 type Desktop struct{}
 
-// Available says why there is no desktop to run on.
-func (Desktop) Available() error { return errors.New("there is no desktop") }
+// Available says why there is no desktop to run on, or returns nil.
+func (Desktop) Available() error { return checkDisplay() }
 
-// Run shows the tray.
-func (Desktop) Run(context.Context, *server.Service, error) error { return nil }
+// Run shows the tray until the person quits or ctx ends. A startupErr opens the
+// window, as a failure of the switch would.
+func (Desktop) Run(ctx context.Context, service *server.Service, startupErr error) error {
+	ctx, quit := context.WithCancel(ctx)
+	defer quit()
+	icons, err := renderIcons()
+	if err != nil {
+		return err
+	}
+
+	app.SetMetadata(metadata)
+	fyneApp := app.NewWithID(metadata.ID)
+	t := &tray{service: service, session: joinSession(ctx), controller: ui.NewController(ctx, fyneApp, service, quit)}
+	if startupErr != nil {
+		t.controller.Post(func() { t.controller.Fail(startupErr) })
+	}
+	hideIcon := t.session.showIcon(fyneApp, func() {
+		t.menu = newMenu(icons, service.Snapshot())
+		go t.follow(ctx, quit)
+	})
+	defer hideIcon()
+
+	// Not the app's Quit, which touches windows that are gone if Fyne saw the signal first.
+	context.AfterFunc(ctx, func() { fyne.Do(fyneApp.Driver().Quit) })
+	fyneApp.Run()
+	return nil
+}
+
+type tray struct {
+	service    *server.Service
+	session    *session
+	menu       *menu
+	controller *ui.Controller
+}
+
+// follow turns every event into a redraw or an action, until ctx ends. It keeps
+// the menu, which talks to the panel, off the UI thread.
+func (t *tray) follow(ctx context.Context, quit func()) {
+	c := t.controller
+	states, showRequests := t.service.Watch(ctx), t.service.ShowRequests()
+	var hostMissed <-chan time.Time
+	// At the start there is no restart to wait for.
+	var grace time.Duration
+	for {
+		select {
+		case state, open := <-states:
+			if !open {
+				return
+			}
+			t.menu.draw(state)
+			c.Post(func() { c.Draw(state) })
+		case hosted := <-t.session.hosted:
+			c.Post(func() { c.SetInTray(hosted) })
+			if hostMissed = nil; !hosted {
+				hostMissed = time.After(grace)
+			}
+			grace = panelRestart
+		case dark := <-t.session.dark:
+			c.Post(func() { c.SetDark(dark) })
+		case <-hostMissed:
+			c.Post(c.Show)
+		case <-showRequests:
+			c.Post(c.Show)
+		case <-t.menu.open.ClickedCh:
+			c.Post(c.Show)
+		case <-t.menu.enable.ClickedCh:
+			c.Switch(!t.menu.enable.Checked())
+		case <-t.menu.copyJSON.ClickedCh:
+			c.CopyJSON()
+		case <-t.menu.quit.ClickedCh:
+			quit()
+		}
+	}
+}

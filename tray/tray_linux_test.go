@@ -1,0 +1,284 @@
+package tray_test
+
+import (
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/godbus/dbus/v5"
+	"github.com/jezek/xgb"
+
+	"sluice/ui/apptest"
+)
+
+const (
+	menuOff = "(MCP off); [ ] Enable MCP server; Copy JSON; Open Sluice; Quit; "
+	menuOn  = "(MCP on · read-only); [x] Enable MCP server; Copy JSON; Open Sluice; Quit; "
+
+	lightCard, darkCard, lightFailure = 0xffffff, 0x21262d, 0xfde9e7
+)
+
+func TestMain(m *testing.M) {
+	// It remarks on each connection made without an authority file.
+	xgb.Logger.SetOutput(io.Discard)
+	apptest.Main(m)
+}
+
+// desktop is an account with a display and a session bus, and a panel that is not yet started.
+type desktop struct {
+	*apptest.Home
+	screen  *screen
+	panel   *panel
+	address string
+}
+
+func newDesktop(tb testing.TB) *desktop {
+	tb.Helper()
+	d := &desktop{Home: apptest.NewHome(tb)}
+	d.address = fmt.Sprint("127.0.0.1:", d.UseFreePort())
+	d.screen = startScreen(tb, d.Home)
+	d.panel = newPanel(tb, d.StartBus())
+	return d
+}
+
+func (d *desktop) startInTray(args ...string) *apptest.Process {
+	d.panel.start()
+	sluice := d.Start(args...)
+	d.panel.awaitIcon()
+	return sluice
+}
+
+// answers reports whether the endpoint is there to ask for its token.
+func (d *desktop) answers() bool {
+	response, err := http.Post("http://"+d.address+"/mcp", "application/json", nil)
+	if err != nil {
+		return false
+	}
+	defer response.Body.Close()
+	return response.StatusCode == http.StatusUnauthorized
+}
+
+func wantQuietExit(t *testing.T, result apptest.Result) {
+	t.Helper()
+	if result.Code != 0 || result.Stderr != "" {
+		t.Errorf("want exit code 0 and nothing on stderr; got %s", result)
+	}
+}
+
+func TestTheSwitchAndTheCommandsDriveMenuAndIcon(t *testing.T) {
+	d := newDesktop(t)
+	sluice := d.startInTray()
+	if got := d.panel.menu(); got != menuOff || d.answers() {
+		t.Fatalf("at the start the menu is %s and the port answers: %t", got, d.answers())
+	}
+	off, quitID := d.panel.icon(), d.panel.id("Quit")
+
+	d.panel.click("Enable MCP server")
+	d.panel.awaitMenu(menuOn)
+	if !d.answers() {
+		t.Error("the port does not answer once switched on")
+	}
+	on, reshaped := d.panel.icon(), 0
+	for alpha := 0; alpha < len(on); alpha += 4 {
+		if on[alpha] != off[alpha] {
+			reshaped++
+		}
+	}
+	if pixels := len(on) / 4; reshaped < pixels/10 {
+		t.Errorf("the icons' shapes differ in only %d of %d pixels", reshaped, pixels)
+	}
+
+	d.OK("off")
+	d.panel.awaitMenu(menuOff)
+	if string(d.panel.icon()) != string(off) {
+		t.Error("the icon did not go back to off")
+	}
+	d.OK("on")
+	d.panel.awaitMenu(menuOn)
+	d.panel.click("Enable MCP server")
+	d.panel.awaitMenu(menuOff)
+	if d.answers() {
+		t.Error("the port answers once switched off")
+	}
+
+	if d.panel.id("Quit") != quitID {
+		t.Error("the items were renumbered, which loses a click in flight")
+	}
+	d.panel.click("Quit")
+	wantQuietExit(t, sluice.Wait())
+}
+
+func TestCopyJSONNeedsNoWindowAndFyneLeavesNoFiles(t *testing.T) {
+	d := newDesktop(t)
+	sluice := d.startInTray()
+	d.panel.click("Copy JSON")
+	want := d.OK("client", "json")
+	apptest.Eventually(t, "the JSON on the clipboard", func() bool { return d.screen.clipboard() == want })
+	if d.screen.window() != 0 {
+		t.Error("a window opened")
+	}
+	wantQuietExit(t, sluice.Stop())
+	if hidden, _ := filepath.Glob(filepath.Join(d.Dir, ".*")); hidden != nil {
+		t.Errorf("left in the home folder: %v", hidden)
+	}
+}
+
+func TestDemoStartsWithTheServerOn(t *testing.T) {
+	d := newDesktop(t)
+	d.startInTray("demo")
+	if got := d.panel.menu(); got != menuOn || !d.answers() {
+		t.Errorf("the menu is %s and the port answers: %t", got, d.answers())
+	}
+}
+
+func TestTheWindowOpensOnRequestAndClosesToTheTray(t *testing.T) {
+	d := newDesktop(t)
+	sluice := d.startInTray()
+	for _, open := range []func(){func() { d.OK() }, func() { d.panel.click("Open Sluice") }} {
+		open()
+		d.screen.closeWindow()
+		apptest.Eventually(t, "the window to close", func() bool { return d.screen.window() == 0 })
+		d.panel.awaitMenu(menuOff)
+	}
+	d.panel.click("Quit")
+	wantQuietExit(t, sluice.Wait())
+	if _, err := os.Stat(filepath.Join(d.Dir, ".config")); err == nil {
+		t.Error("Fyne made a settings folder")
+	}
+}
+
+func TestWithNoTrayHostTheWindowOpensAndClosingItQuits(t *testing.T) {
+	for name, env := range map[string][]string{"empty bus": nil, "no bus": {"DBUS_SESSION_BUS_ADDRESS=unix:path=/dev/null/bus"}} {
+		t.Run(name, func(t *testing.T) {
+			d := newDesktop(t)
+			sluice := d.WithEnv(env...).Start()
+			d.screen.closeWindow()
+			if result := sluice.Wait(); result.Code != 0 || strings.Contains(result.Stderr, "Fyne") {
+				t.Error(result)
+			}
+		})
+	}
+}
+
+func TestTheWindowStandsInForALostPanelUntilItReturns(t *testing.T) {
+	d := newDesktop(t)
+	d.startInTray()
+	d.panel.stop()
+	d.screen.awaitWindow()
+	d.panel.start()
+	d.panel.awaitIcon()
+	d.panel.click("Enable MCP server")
+	d.panel.awaitMenu(menuOn)
+	d.screen.closeWindow()
+	apptest.Eventually(t, "the window to close", func() bool { return d.screen.window() == 0 })
+	d.OK("off")
+	d.panel.awaitMenu(menuOff)
+}
+
+func TestABusyPortIsShown(t *testing.T) {
+	for _, startOn := range []string{"false", "true"} {
+		t.Run("start-on="+startOn, func(t *testing.T) {
+			d := newDesktop(t)
+			d.OK("config", "set", "start-on", startOn)
+			other, err := net.Listen("tcp4", d.address)
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer other.Close()
+			d.startInTray()
+			if startOn == "false" {
+				d.panel.click("Enable MCP server")
+			}
+			apptest.Eventually(t, "the failure", func() bool { return d.screen.shows(lightFailure) })
+			d.panel.awaitMenu(menuOff)
+
+			other.Close()
+			d.panel.click("Enable MCP server")
+			d.panel.awaitMenu(menuOn)
+			apptest.Eventually(t, "the failure to go", func() bool { return !d.screen.shows(lightFailure) })
+		})
+	}
+}
+
+func TestTheWindowFollowsTheDesktopFromLightToDark(t *testing.T) {
+	const name, path, settings = "org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop", "org.freedesktop.portal.Settings"
+	d := newDesktop(t)
+	d.Start()
+	apptest.Eventually(t, "a light window", func() bool { return d.screen.shows(lightCard) })
+
+	portal, dark := d.panel.bus.Conn, dbus.MakeVariant(uint32(1))
+	// The real portal wraps the value twice as well.
+	read := func(_, _ string) (dbus.Variant, *dbus.Error) { return dbus.MakeVariant(dark), nil }
+	d.panel.check(portal.ExportMethodTable(map[string]any{"Read": read}, path, settings))
+	_, err := portal.RequestName(name, dbus.NameFlagDoNotQueue)
+	d.panel.check(err)
+	d.panel.check(portal.Emit(path, settings+".SettingChanged", "org.freedesktop.appearance", "color-scheme", dark))
+	apptest.Eventually(t, "a dark window", func() bool { return d.screen.shows(darkCard) })
+}
+
+func TestASignalEndsItQuietly(t *testing.T) {
+	for _, signal := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+		t.Run(signal.String(), func(t *testing.T) {
+			d := newDesktop(t)
+			wantQuietExit(t, d.startInTray().Signal(signal))
+
+			withNoBus := d.WithEnv("DBUS_SESSION_BUS_ADDRESS=unix:path=/dev/null/bus").Start()
+			d.screen.awaitWindow()
+			wantQuietExit(t, withNoBus.Signal(signal))
+		})
+	}
+}
+
+func TestWithNoDisplayOneLineSaysWhatToDo(t *testing.T) {
+	home := apptest.NewHome(t)
+	for want, account := range map[string]*apptest.Home{
+		"there is no display":     home,
+		"needs XWayland":          home.WithEnv("WAYLAND_DISPLAY=wayland-0"),
+		"cannot open the display": home.WithEnv("DISPLAY=unix:64999"),
+	} {
+		result := account.Run()
+		if result.Code != 1 || strings.Count(result.Stderr, "\n") != 1 || !strings.Contains(result.Stderr, want) || !strings.Contains(result.Stderr, "sluice serve") {
+			t.Errorf("want one line with %q; got %s", want, result)
+		}
+	}
+}
+
+func TestCommandsPrintNoFyneNoiseInAnyLocale(t *testing.T) {
+	for _, setting := range []string{"LANG=C.UTF-8", "LANG=C", "LANG=", "LC_ALL=C.utf8", "LANG=de_DE@euro", "LANGUAGE=pt_BR:C"} {
+		t.Run(setting, func(t *testing.T) {
+			home := apptest.NewHome(t).WithEnv(setting)
+			home.UseFreePort()
+			wantQuietExit(t, home.Run("version"))
+			serve := home.Start("serve")
+			serve.Await("Sluice is on")
+			if result := serve.Stop(); strings.Count(result.Stderr, "\n") != 1 {
+				t.Errorf("want one line on stderr; got %s", result)
+			}
+		})
+	}
+}
+
+// BenchmarkTrayReady times a start until the panel has the menu, and reports the memory used with no window.
+func BenchmarkTrayReady(b *testing.B) {
+	d := newDesktop(b)
+	var kilobytes float64
+	for b.Loop() {
+		sluice := d.startInTray()
+		d.panel.awaitMenu(menuOff)
+		b.StopTimer()
+		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", sluice.PID()))
+		d.panel.check(err)
+		_, resident, _ := strings.Cut(string(status), "VmRSS:")
+		_, err = fmt.Sscan(resident, &kilobytes)
+		d.panel.check(err)
+		sluice.Stop()
+		b.StartTimer()
+	}
+	b.ReportMetric(kilobytes/1024, "MB-resident")
+}
