@@ -9,12 +9,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strconv"
 	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
 
 	"sluice/drivers"
 	"sluice/policy/statement"
@@ -138,11 +140,17 @@ func (s *session) Reusable() bool {
 }
 
 func (s *session) Close() {
-	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
-	// A backend notices a closed socket only when it next writes to it.
-	if s.running {
+	// A backend notices a closed socket only when it next writes to it, and drops
+	// a cancel that lands between Bind and Execute. So ask until it hangs up.
+	for socket := s.conn.Conn(); s.running && ctx.Err() == nil; {
 		_ = s.conn.CancelRequest(ctx)
+		_ = socket.SetDeadline(time.Now().Add(100 * time.Millisecond))
+		s.conn.Frontend().Send(&pgproto3.Terminate{})
+		_ = s.conn.Frontend().Flush()
+		_, err := io.Copy(io.Discard, socket)
+		s.running = errors.Is(err, os.ErrDeadlineExceeded)
 	}
 	_ = s.conn.Close(ctx)
 }
