@@ -217,8 +217,7 @@ func (j *judge) procedural(body *statement.Body) error {
 		return refuseAction(mentions.Actions[0])
 	}
 	j.dynamic[body] = mentions.Dynamic
-	calls := mentions.Calls()
-	if err := j.prefetch(mentions.Tables, calls, body.SearchPath); err != nil {
+	if err := j.prefetch(mentions.Tables, mentions.Calls, body.SearchPath); err != nil {
 		return err
 	}
 	for _, name := range mentions.Tables {
@@ -231,7 +230,7 @@ func (j *judge) procedural(body *statement.Body) error {
 			return err
 		}
 	}
-	for _, call := range calls {
+	for _, call := range mentions.Calls {
 		dynamic, err := j.call(call, body.SearchPath)
 		if err != nil {
 			return err
@@ -258,13 +257,13 @@ func (j *judge) dynamicArguments(call *statement.Expr, path []string) error {
 		if !literal || !plainValue.MatchString(text) {
 			return refusal
 		}
-		if name := statement.SplitName(text); name.Object != "" {
-			if _, err := j.call(&statement.Expr{Kind: statement.Call, Name: name}, path); err != nil {
-				return err
-			}
-			if err := j.table(name, path); err != nil {
-				return err
-			}
+	}
+	for _, name := range statement.NamesIn(call.Args) {
+		if _, err := j.call(&statement.Expr{Kind: statement.Call, Name: name}, path); err != nil {
+			return err
+		}
+		if err := j.table(name, path); err != nil {
+			return err
 		}
 	}
 	return nil

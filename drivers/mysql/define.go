@@ -22,6 +22,10 @@ func literal(text string) string { return "'" + stringEscaper.Replace(text) + "'
 // qualified puts a name into the connection's database if it names none.
 func (db *database) qualified(name statement.Name) statement.Name {
 	name.Schema = cmp.Or(name.Schema, db.address.Database)
+	// These names match in any case in a statement, but are listed in one.
+	if strings.EqualFold(name.Schema, "information_schema") {
+		return statement.Name{Schema: "information_schema", Object: strings.ToUpper(name.Object)}
+	}
 	return name
 }
 
@@ -113,6 +117,8 @@ func (db *database) Define(ctx context.Context, refs []statement.Ref) ([]*statem
 			definition.Relation, err = db.relation(ctx, name)
 			if definition.Relation != nil && definition.Relation.System {
 				definition.Stamp = neverChanges
+			} else if err == nil && definition.Relation == nil && definition.Stamp != "" {
+				err = fmt.Errorf("refused: the catalogue does not list the columns of %s, so it cannot be checked; spell it as list_tables does", ref.Name)
 			}
 		} else {
 			definition.Routines, err = db.routines(ctx, name, stamps[i] != "none")
@@ -133,7 +139,7 @@ func (db *database) relation(ctx context.Context, name statement.Name) (*stateme
 		checksSQL = "SELECT check_clause FROM information_schema.check_constraints WHERE constraint_schema = " + literal(name.Schema) +
 			" AND table_name = " + literal(name.Object)
 	}
-	err := db.ask(ctx, "SELECT column_name, data_type, extra, generation_expression FROM information_schema.columns WHERE"+named(name)+
+	err := db.ask(ctx, "SELECT column_name, data_type, extra, generation_expression, column_key FROM information_schema.columns WHERE"+named(name)+
 		" ORDER BY ordinal_position; SELECT view_definition FROM information_schema.views WHERE"+named(name)+";"+checksSQL, &columns, &views, &checks)
 	if err != nil || len(columns)+len(views) == 0 {
 		return nil, err
@@ -145,7 +151,7 @@ func (db *database) relation(ctx context.Context, name statement.Name) (*stateme
 	}
 	for _, row := range columns {
 		relation.Columns = append(relation.Columns, statement.RelationColumn{
-			Name: row[0], Invisible: strings.Contains(row[2], "INVISIBLE"),
+			Name: row[0], Invisible: strings.Contains(row[2], "INVISIBLE"), RowID: row[4] == "PRI" && strings.HasSuffix(row[1], "int"),
 			JSON: row[1] == "json" || checked["json_valid("+drivers.Quote(statement.MySQL, statement.Name{Object: row[0]})+")"],
 			// MySQL prints the expression's quotes escaped.
 			Generated: strings.ReplaceAll(row[3], `\'`, `'`),

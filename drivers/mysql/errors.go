@@ -69,7 +69,7 @@ func statementError(err error, sql string) error {
 	if match := syntaxNear.FindStringSubmatch(serverErr.Message); match != nil && serverErr.Number == errSyntax {
 		near := strings.TrimSuffix(match[1], "...")
 		if at := strings.LastIndex(sql, near); at >= 0 {
-			result.Message = statement.SyntaxErrorAt(sql, at, "the server does not understand what starts at "+strconv.Quote(near)).Error()
+			result.Message = statement.SyntaxErrorAt(sql, at, "the server does not understand the SQL from there on").Error()
 		}
 	}
 	return result

@@ -33,6 +33,8 @@ var refKinds = map[statement.RefKind]refKind{
 					SELECT json_agg(p.relname) FROM up JOIN pg_catalog.pg_class p ON p.oid = up.oid WHERE p.oid <> c.oid),
 				'columns', (SELECT json_agg(json_build_object('name', a.attname,
 						'json', ARRAY[t.oid, t.typbasetype, t.typelem] && '{114,3802}'::oid[] OR t.typname = 'hstore',
+						'fields', (SELECT json_agg(f.attname) FROM pg_catalog.pg_attribute f WHERE f.attnum > 0 AND f.attrelid IN
+							(t.typrelid, (SELECT e.typrelid FROM pg_catalog.pg_type e WHERE e.oid = t.typelem))),
 						'generated', (SELECT pg_get_expr(d.adbin, d.adrelid) FROM pg_catalog.pg_attrdef d
 							WHERE d.adrelid = a.attrelid AND d.adnum = a.attnum AND a.attgenerated <> '')) ORDER BY a.attnum)
 					FROM pg_catalog.pg_attribute a JOIN pg_catalog.pg_type t ON t.oid = a.atttypid

@@ -55,6 +55,7 @@ func (s *session) relation(name string) (*statement.Relation, error) {
 	for _, row := range columns {
 		relation.Columns = append(relation.Columns, statement.RelationColumn{
 			Name: row[0], JSON: strings.Contains(strings.ToLower(row[1]), "json"), Invisible: row[5] == "1", Generated: generated[row[0]],
+			RowID: row[4] == "1" && strings.EqualFold(row[1], "integer"),
 		})
 	}
 	return relation, nil

@@ -119,6 +119,10 @@ type RelationColumn struct {
 	JSON bool
 	// Invisible is set when SELECT * leaves the column out.
 	Invisible bool
+	// RowID is set when the column can also be read as rowid.
+	RowID bool
+	// Fields names the parts of a column of a composite type.
+	Fields []string
 	// Generated is the expression of a computed column.
 	Generated string
 }

@@ -238,8 +238,11 @@ func (p *parser) primary() *Expr {
 func (p *parser) mysqlPrimary() *Expr {
 	switch t, next := p.peek(), p.ahead(1); {
 	case literalPrefixes[t.key] && (next.kind == stringToken && (t.key != "N" || t.end == next.start) || next.kind == numberToken):
-		p.take()
-		return other(p.primary())
+		// Another character set could turn the bytes into other text.
+		if prefix := p.take().key; prefix[0] == '_' && !strings.HasPrefix(prefix, "_UTF8") {
+			return other(p.primary())
+		}
+		return p.primary()
 	case p.accept("INTERVAL"):
 		amount := p.expr()
 		if unit := p.peek(); unit.kind == wordToken && isTimeUnit(unit.key) {
@@ -288,15 +291,21 @@ func (p *parser) variable() *Expr {
 }
 
 func (p *parser) caseExpr() *Expr {
-	e := other()
+	var subject *Expr
 	if !p.sees("WHEN") {
-		e.Args = append(e.Args, p.expr())
+		subject = p.expr()
 	}
-	for p.acceptAny("WHEN", "THEN", "ELSE") {
-		e.Args = append(e.Args, p.expr())
+	var conditions, values []*Expr
+	for p.accept("WHEN") {
+		conditions = append(conditions, p.expr())
+		p.expect("THEN")
+		values = append(values, p.expr())
+	}
+	if p.accept("ELSE") {
+		values = append(values, p.expr())
 	}
 	p.expect("END")
-	return e
+	return choice(subject, conditions, values)
 }
 
 // reference reads a column, table.* or a call.

@@ -228,9 +228,7 @@ func (p *parser) joinOperator() *Join {
 	start := p.at
 	var join Join
 	for p.sees("NATURAL", "LEFT", "RIGHT", "FULL", "INNER", "CROSS", "OUTER") {
-		key := p.take().key
-		join.Natural = join.Natural || key == "NATURAL"
-		join.RightOuter = join.RightOuter || key == "RIGHT"
+		join.Natural = p.take().key == "NATURAL" || join.Natural
 	}
 	if p.at == start && !p.sees("JOIN") {
 		return nil

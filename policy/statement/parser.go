@@ -102,6 +102,10 @@ func (p *parser) found() string {
 	if t.kind == endToken {
 		return "the end of the statement"
 	}
+	// A string may be a secret, and part of one could not be found again to hide it.
+	if t.kind == stringToken {
+		return "a string"
+	}
 	return fmt.Sprintf("%.40q", p.sql[t.start:t.end])
 }
 

@@ -60,6 +60,16 @@ func (d pgDescriber) expr(node *pg.Node) *Expr {
 		return d.expr(n.SortBy.Node)
 	case *pg.Node_WindowDef:
 		return d.window(n.WindowDef)
+	case *pg.Node_CaseExpr:
+		var conditions, values []*pg.Node
+		for _, when := range n.CaseExpr.Args {
+			conditions, values = append(conditions, when.GetCaseWhen().GetExpr()), append(values, when.GetCaseWhen().GetResult())
+		}
+		return choice(d.expr(n.CaseExpr.Arg), d.exprs(conditions), d.exprs(append(values, n.CaseExpr.Defresult)))
+	case *pg.Node_CoalesceExpr:
+		return choice(nil, nil, d.exprs(n.CoalesceExpr.Args))
+	case *pg.Node_GroupingFunc:
+		return &Expr{Kind: Call, Name: Name{Object: "grouping"}, Args: d.exprs(n.GroupingFunc.Args), Builtin: true}
 	case *pg.Node_NamedArgExpr:
 		return other(d.expr(n.NamedArgExpr.Arg))
 	}

@@ -155,6 +155,9 @@ func (d pgDescriber) source(node *pg.Node) *Source {
 	case *pg.Node_JoinExpr:
 		j := n.JoinExpr
 		join := &Join{Left: d.source(j.Larg), Right: d.source(j.Rarg), Natural: j.IsNatural, Using: pgStrings(j.UsingClause), On: d.expr(j.Quals)}
+		if j.JoinUsingAlias != nil && j.Alias == nil {
+			return &Source{Join: join, Alias: j.JoinUsingAlias.Aliasname}
+		}
 		return aliased(&Source{Join: join}, j.Alias)
 	case *pg.Node_RangeFunction:
 		calls := other()

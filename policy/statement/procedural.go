@@ -2,6 +2,7 @@ package statement
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -9,9 +10,10 @@ import (
 // grammar here, so this is read from its words.
 type Mentions struct {
 	Actions []Action
-	// Tables and Functions hold every name that stands where one could.
-	Tables    []Name
-	Functions []Name
+	// Tables and Calls hold every name that stands where one could. A call has
+	// arguments only if the first is a lone string.
+	Tables []Name
+	Calls  []*Expr
 	// Names is every word and quoted name.
 	Names []string
 	// Dynamic is set when the code runs SQL that it builds at run time.
@@ -40,7 +42,7 @@ func (d Dialect) Mentions(source string) (*Mentions, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Mentions{}
+	m := &Mentions{WholeRows: readsWholeRows(tokens)}
 	m.read(tokens, d.Grammar)
 	if m.Dynamic {
 		for _, t := range tokens {
@@ -69,7 +71,6 @@ func (m *Mentions) read(tokens []token, grammar Grammar) {
 	previous := token{key: ";"}
 	for i := 0; i < len(tokens)-1; i++ {
 		t, next := tokens[i], tokens[i+1]
-		m.WholeRows = m.WholeRows || t.key == "*" && previous.key != "(" && (previous.key == "." || previous.kind == wordToken && neverOperand[previous.key] || next.key == "FROM")
 		if t.kind == systemVariableToken {
 			m.Names = append(m.Names, "@@"+t.text)
 		}
@@ -84,13 +85,21 @@ func (m *Mentions) read(tokens []token, grammar Grammar) {
 			}
 			switch {
 			case next.key == "(" && (name.Schema != "" || !neverOperand[t.key]):
-				m.Functions = append(m.Functions, name)
+				m.Calls = append(m.Calls, &Expr{Kind: Call, Name: name, Args: loneString(tokens[i+2:])})
 			case beforeTable[previous.key] && !neverOperand[t.key]:
 				m.Tables = append(m.Tables, name)
 			}
 		}
 		previous = tokens[i]
 	}
+}
+
+// loneString returns the argument that tokens start with, if it is only a plain string.
+func loneString(tokens []token) []*Expr {
+	if len(tokens) < 2 || tokens[0].kind != stringToken || tokens[1].key != ")" && tokens[1].key != "," {
+		return nil
+	}
+	return []*Expr{{Kind: String, Text: strings.Trim(tokens[0].text, "'")}}
 }
 
 func (m *Mentions) noteAction(previous, t, next token, grammar Grammar) {
@@ -114,19 +123,60 @@ func setsBeyondRoutine(target token) bool {
 	return target.kind == systemVariableToken || target.key == "GLOBAL" || target.key == "SESSION" || strings.HasPrefix(target.key, "PERSIST")
 }
 
-// Calls gives the functions that are named as calls whose arguments are unknown.
-func (m *Mentions) Calls() []*Expr {
-	calls := make([]*Expr, len(m.Functions))
-	for i, name := range m.Functions {
-		calls[i] = &Expr{Kind: Call, Name: name}
+// NamesIn reads literal arguments as the names that a function may build SQL from.
+func NamesIn(args []*Expr) (names []Name) {
+	var last string
+	for _, arg := range args {
+		text, _ := arg.Literal()
+		// Whether the function quotes a name, or joins it to the one before, is not known.
+		for _, spelling := range slices.Compact([]string{text, lowerASCII(text)}) {
+			var name Name
+			for part := range strings.SplitSeq(spelling, ".") {
+				name = Name{name.Object, part}
+			}
+			if name.Object != "" {
+				names = append(names, name, Name{last, name.Object})
+			}
+		}
+		last = text
 	}
-	return calls
+	return names
 }
 
-// SplitName reads schema.object from a string, as unquoted PostgreSQL names.
-func SplitName(text string) (name Name) {
-	for part := range strings.SplitSeq(lowerASCII(text), ".") {
-		name = Name{name.Object, part}
+// readsWholeRows reports whether code may read columns without naming them:
+// through *, TABLE, a list of aliases, or a table's name or alias used as a value.
+func readsWholeRows(tokens []token) bool {
+	rowNames, declared := Words{}, map[int]bool{}
+	isName := func(t token) bool { return t.kind == quotedToken || t.kind == wordToken && !neverOperand[t.key] }
+	inFrom := false
+	for i, t := range tokens[:len(tokens)-1] {
+		before := tokens[max(i-1, 0)].key
+		switch {
+		case t.key == "TABLE", t.key == "*" && (before == "SELECT" || before == "DISTINCT" || before == "ALL" || before == "." || before == "," || tokens[i+1].key == "FROM"):
+			return true
+		case t.key == "FROM", t.key == "WHERE", t.key == "SELECT", t.key == ";", t.key == "INTO":
+			inFrom = t.key == "FROM"
+		case inFrom && isName(t) && t.key != "ONLY" && beforeTable[before]:
+			at := i
+			for tokens[at+1].key == "." && isName(tokens[at+2]) {
+				at += 2
+			}
+			rowNames[tokens[at].text], declared[at] = true, before != "(" && before != "," || !rowNames[tokens[at].text]
+			if tokens[at+1].key == "AS" {
+				at++
+			}
+			if alias := tokens[at+1]; isName(alias) && alias.key != "LOOP" {
+				if tokens[at+2].key == "(" {
+					return true
+				}
+				rowNames[alias.text], declared[at+1] = true, true
+			}
+		}
 	}
-	return name
+	for i, t := range tokens[:len(tokens)-1] {
+		if isName(t) && rowNames[t.text] && !declared[i] && tokens[i+1].key != "." && !neverAlias[SQLite][t.key] {
+			return true
+		}
+	}
+	return false
 }

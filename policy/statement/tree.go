@@ -62,11 +62,9 @@ type Source struct {
 // Join is two joined sources.
 type Join struct {
 	Left, Right *Source
-	// RightOuter is set for RIGHT JOIN, where MySQL reorders columns.
-	RightOuter bool
-	Natural    bool
-	Using      []string
-	On         *Expr
+	Natural     bool
+	Using       []string
+	On          *Expr
 }
 
 // Kind says what an expression does with its Args.
@@ -101,6 +99,8 @@ const (
 	// Subquery is the value or rows of Query; Exists only asks for a row.
 	Subquery
 	Exists
+	// Choice returns one of Args, picked by Clauses: CASE and COALESCE.
+	Choice
 	// Window partitions by Args and orders by Clauses.
 	Window
 )
@@ -119,15 +119,26 @@ type Expr struct {
 	Builtin bool
 }
 
-// Literal returns the text of a literal, looking through casts.
+// wholeTypes take a literal as it is. A cast to varchar(3) could cut it into another name.
+var wholeTypes = NewWords("text jsonpath regclass int4 int8 numeric bool date timestamp timestamptz uuid")
+
+// Literal returns the text of a literal, looking through casts that keep it.
 func (e *Expr) Literal() (text string, isLiteral bool) {
-	for e.Kind == Cast {
+	for e.Kind == Cast && wholeTypes[e.Text] {
 		e = e.Args[0]
 	}
 	return e.Text, e.Kind == String || e.Kind == Number || e.Kind == Null
 }
 
 func other(args ...*Expr) *Expr { return &Expr{Args: args} }
+
+// choice is CASE, with or without a subject that the conditions are compared with.
+func choice(subject *Expr, conditions, values []*Expr) *Expr {
+	if subject != nil {
+		conditions = []*Expr{{Kind: Equal, Args: append([]*Expr{subject}, conditions...)}}
+	}
+	return &Expr{Kind: Choice, Args: values, Clauses: conditions}
+}
 
 // everythingFrom is SELECT * FROM source.
 func everythingFrom(source *Source) *Query {

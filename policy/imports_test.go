@@ -1,0 +1,37 @@
+package policy_test
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+// TestImports holds the rules of docs/architecture.md.
+func TestImports(t *testing.T) {
+	listed, err := exec.Command("go", "list", "-f", "{{.ImportPath}} {{join .Imports \" \"}}", "sluice/...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	under := func(path string, roots ...string) bool {
+		for _, root := range roots {
+			if path == root || strings.HasPrefix(path, root+"/") {
+				return true
+			}
+		}
+		return false
+	}
+	if !strings.Contains(string(listed), "sluice/redact ") {
+		t.Fatalf("go list gave %s", listed)
+	}
+	for line := range strings.Lines(string(listed)) {
+		imports := strings.Fields(line)
+		for _, imported := range imports[1:] {
+			switch pkg := imports[0]; {
+			case under(pkg, "sluice/policy", "sluice/redact") && under(imported, "os", "net", "io", "syscall", "log", "database", "sluice/drivers", "sluice/server"):
+				t.Errorf("%s imports %s, but must decide without I/O", pkg, imported)
+			case under(imported, "fyne.io", "sluice/tray") && pkg != "sluice" && pkg != "sluice/ui" && !under(pkg, "sluice/tray"):
+				t.Errorf("%s imports %s, but must work without a desktop", pkg, imported)
+			}
+		}
+	}
+}

@@ -1,0 +1,158 @@
+package redact
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"sluice/policy/names"
+	"sluice/policy/statement"
+)
+
+// Class is why a name is hidden.
+type Class uint8
+
+// The classes, from the weakest to the strongest.
+const (
+	Visible Class = iota
+	// Place is exactly host, hostname, user or path.
+	Place
+	// Connection is a detail of some connection, such as db_host or dsn.
+	Connection
+	// Secret is a credential, or a value that the person has omitted.
+	Secret
+)
+
+var (
+	secretWords = statement.NewWords(`password passwords passwd pwd pw passphrase passcode secret secrets token jwt bearer
+		apikey apikeys privatekey privkey secretkey accesskey credential credentials authorization authorisation
+		senha senhas segredo segredos credencial credenciais autorizacao
+		contrasena contrasenas contrasenia contrasenha secreto secretos credenciales autorizacion`)
+
+	// secretPairs are words that are secret only next to one of their partners.
+	secretPairs = map[string]statement.Words{
+		"key":    keyKinds,
+		"keys":   keyKinds,
+		"chave":  statement.NewWords("api privada secreta acesso criptografia mestra"),
+		"clave":  statement.NewWords("api privada secreta acceso cifrado maestra usuario hash"),
+		"llave":  statement.NewWords("api privada secreta acceso cifrado maestra"),
+		"pass":   statement.NewWords("hash hashed word phrase salt db user admin root smtp ftp mail login encrypted palavra"),
+		"passe":  statement.NewWords("palavra"),
+		"tokens": statement.NewWords("access refresh api auth oauth session reset device push bearer"),
+		"auth":   statement.NewWords("header basic string value code digest hash"),
+		"codes":  statement.NewWords("recovery backup"),
+		"code":   statement.NewWords("recovery otp totp mfa"),
+	}
+	keyKinds    = statement.NewWords("api private priv access auth signing encryption master session ssh hmac app client consumer")
+	secretAlone = statement.NewWords("pass clave tokens")
+
+	// gluedSecrets are found at either end of a longer word, as in userpassword.
+	gluedSecrets = []string{"password", "passwd", "apikey", "privatekey", "secretkey", "contrasena"}
+	// gluedEndings start ordinary words, such as secretary and tokenizer, so they
+	// count only at the end of a word, or before one of gluedForms.
+	gluedEndings = []string{"token", "secret"}
+	gluedForms   = statement.NewWords("hash digest value salt")
+	gluedStarts  = []string{"token", "secret", "senha", "pass", "pwd"}
+
+	// A name that ends or starts like this is about a secret and does not hold one.
+	aboutEndings = statement.NewWords(`count counts total length len size limit usage used cost price balance amount at on date time timestamp ts
+		expires expiry expiration expired ttl lifetime age days changed change updated modified created set sent issued revoked
+		id uuid type kind name label description status state scope scopes version algorithm algo policy strength attempts
+		enabled required verified valid locked less symbol decimals by method provider
+		em en data fecha tipo nome nombre validade expira expiracao expiracion alterada alteracao cambio tentativas intentos`)
+	aboutStarts = statement.NewWords(`is has must needs need require requires force allow use uses num number count total max min
+		dt fecha tipo qtd qtde quantidade cantidad tem tiene validade expiracao expiracion alterar trocar cambiar`)
+
+	placeNames      = statement.NewWords("host hostname user path")
+	connectionNames = statement.NewWords("dsn conninfo connstr connstring connectionstring dbhost dbuser dburl databaseurl")
+	serviceWords    = statement.NewWords(`db database connection conn ssh smtp imap ftp sftp ldap proxy jdbc odbc pg postgres postgresql mysql
+		mongo mongodb redis amqp bastion conexao conexion`)
+	detailWords = statement.NewWords("host hostname user username url uri string str path cadena")
+)
+
+// classify applies the built-in rules to a column's or key's name.
+func classify(name string) Class {
+	words := splitWords(name)
+	if len(words) == 0 {
+		return Visible
+	}
+	last := words[len(words)-1]
+	switch {
+	case isSecret(words):
+		return Secret
+	case len(words) == 1 && placeNames[last], slices.Equal(words, []string{"host", "name"}):
+		return Place
+	case connectionNames[last]:
+		return Connection
+	case len(words) > 1:
+		if before := words[len(words)-2]; serviceWords[before] && detailWords[last] || detailWords[before] && strings.HasPrefix(last, "conex") {
+			return Connection
+		}
+	}
+	return Visible
+}
+
+func isSecret(words []string) bool {
+	first, last := words[0], words[len(words)-1]
+	if len(words) == 1 {
+		return secretWords[first] || secretAlone[first]
+	}
+	// In Portuguese, data is a date; in English, token_data is the token.
+	portuguese := slices.Contains(words, "senha")
+	if aboutEndings[last] && (last != "data" || portuguese) || aboutStarts[first] || first == "data" && portuguese {
+		return false
+	}
+	for i, word := range words {
+		partners := secretPairs[word]
+		if secretWords[word] || i > 0 && partners[words[i-1]] || i+1 < len(words) && partners[words[i+1]] && !strings.HasPrefix(word, "key") {
+			return true
+		}
+	}
+	return false
+}
+
+var fillerWords = statement.NewWords("de do da del of the")
+
+// splitWords reads snake_case, camelCase, kebab-case and spaces alike.
+func splitWords(name string) (words []string) {
+	runes := []rune(name)
+	start := 0
+	end := func(at, next int) {
+		if word := names.Fold(string(runes[start:at])); word != "" && !fillerWords[word] {
+			words = append(words, unglue(word)...)
+		}
+		start = next
+	}
+	for i, r := range runes {
+		switch {
+		case !unicode.IsLetter(r) && !unicode.IsMark(r):
+			end(i, i+1)
+		case i > start && unicode.IsUpper(r) && (!unicode.IsUpper(runes[i-1]) || i+2 < len(runes) && unicode.IsLower(runes[i+1])):
+			end(i, i)
+		}
+	}
+	end(len(runes), 0)
+	return words
+}
+
+func unglue(word string) []string {
+	if secretWords[word] {
+		return []string{word}
+	}
+	for _, secret := range gluedSecrets {
+		if before, after, found := strings.Cut(word, secret); found {
+			return slices.DeleteFunc([]string{before, secret, after}, func(part string) bool { return part == "" })
+		}
+	}
+	for _, secret := range gluedEndings {
+		if before, found := strings.CutSuffix(word, secret); found {
+			return []string{before, secret}
+		}
+	}
+	for _, secret := range gluedStarts {
+		if after, found := strings.CutPrefix(word, secret); found && gluedForms[after] {
+			return []string{secret, after}
+		}
+	}
+	return []string{word}
+}

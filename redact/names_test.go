@@ -1,0 +1,63 @@
+package redact
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestNamesAreClassifiedByTheirWords(t *testing.T) {
+	for want, list := range map[Class]string{
+		Secret: `password PASSWORD passwordHash PasswordHash password_hash hashed_password encrypted_password passwd pwd user-password userpassword
+			PASSWORDHASH password2 password_digest password_salt last_password reset_password_token pass db_pass pass_hash passphrase
+			api_token APIToken accessToken refresh_token refreshtoken id_token token tokens access_tokens token_hash token_data jwt
+			api_key APIKey apikey x-api-key APIKeys stripe_api_key private_key privateKeyPem secret_key aws_secret_access_key signing_key
+			secret client_secret clientsecret otp_secret credentials authorization Authorization-Header auth_header recovery_codes
+			senha SENHA senha_hash hashSenha senha_do_usuario chave_api chave_privada token_de_acesso segredo
+			contraseña Contraseña contrasena_hash clave clave_de_acceso clave_privada llave_privada secreto`,
+		Visible: `token_count tokenCount password_changed_at passwordChangedAt author authority authorized_by user_id username user_name
+			input_tokens max_tokens tokens_used token_type token_expires_at api_key_id has_password is_secret must_change_password
+			password_length last_password_change secretary secretaria tokenizer passenger passport compass pass_rate boarding_pass bypass
+			key sort_key foreign_key public_key key_name keyboard monkey hash commit_hash salt auth auth_provider
+			resenha desenhar data_alteracao_senha senha_alterada_em fecha_cambio_contraseña clave_producto chave_estrangeira
+			email hosted_by host_id ghost file_path_count url BillingAddress Composer id name`,
+		Place:      "host Host hostname HostName user USER path",
+		Connection: "connection_string ConnectionString dsn sentry_dsn db_host ssh_user database_url DATABASE_URL jdbcUrl smtp_host string_conexao",
+	} {
+		for name := range strings.FieldsSeq(list) {
+			if got := classify(name); got != want {
+				t.Errorf("%s is class %d, want %d", name, got, want)
+			}
+		}
+	}
+}
+
+func TestUnhideUndoesBeforeItExempts(t *testing.T) {
+	var rules []FieldRule
+	for _, step := range []struct {
+		change FieldRule
+		hidden string
+	}{
+		{FieldRule{"Phone Number", true}, "a.phone_number b.phoneNumber a.password b.password"},
+		{FieldRule{"b.phone_number", false}, "a.phone_number a.password b.password"},
+		{FieldRule{"phone_number", false}, "a.password b.password"},
+		{FieldRule{"public.a.password", true}, "a.password b.password"},
+		{FieldRule{"A.PASSWORD", false}, "a.password b.password"},
+		{FieldRule{"a.password", false}, "b.password"},
+		{FieldRule{"password", true}, "a.password b.password"},
+	} {
+		var err error
+		if rules, err = ApplyRule(rules, step.change); err != nil {
+			t.Fatal(err)
+		}
+		for field := range strings.FieldsSeq("a.phone_number b.phoneNumber a.password b.password") {
+			if got := NewRules(rules).Hides(field); got != strings.Contains(step.hidden, field) {
+				t.Errorf("after %v, %s hidden is %v", step.change, field, got)
+			}
+		}
+	}
+	for _, field := range []string{"", "a.", ".b", "a.*", "a,b", "a\nb", "a.b.c.d"} {
+		if _, err := ApplyRule(nil, FieldRule{field, true}); err == nil {
+			t.Errorf("%q was taken for a field", field)
+		}
+	}
+}

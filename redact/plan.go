@@ -1,0 +1,135 @@
+package redact
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"sluice/policy/statement"
+)
+
+// Plan says how to show the result of one statement.
+type Plan struct {
+	tracer    *tracer
+	statement *statement.Statement
+	columns   []column
+}
+
+// MayQuoteHidden reports whether an error from running the statement could hold a hidden value.
+func (p *Plan) MayQuoteHidden() bool { return p.tracer.computed }
+
+// Mask is how to show one result column. It is decided once, not for each cell.
+type Mask struct {
+	// Hidden is set when every value but NULL is replaced.
+	Hidden bool
+	// KeyColumn, if not -1, is the column whose value decides for each row; see HidesRow.
+	KeyColumn int
+	// Document is set on stored JSON, whose binary form no Screen can read.
+	Document bool
+
+	text  textKind
+	keyed *keyedTable
+	rules *Rules
+}
+
+// HidesRow reports whether the value in the row with this key is hidden.
+func (m *Mask) HidesRow(key []byte) bool { return m.rules.hidesKey(m.keyed, string(key)) }
+
+// Masks returns a mask for each column that the engine has named.
+func (p *Plan) Masks(names []string) []Mask {
+	taints := p.align(names)
+	masks := make([]Mask, len(names))
+	for i, value := range taints {
+		mask := Mask{Hidden: value.hidden(), KeyColumn: -1, text: value.text, rules: p.tracer.rules}
+		mask.Document = slices.ContainsFunc(value.documents, func(d document) bool { return d.isJSON })
+		if rows := value.valueOf; rows != nil && (!rows.ofSettings || p.rowsAreWhole()) {
+			mask.KeyColumn = slices.IndexFunc(taints, func(key taint) bool { return key.keyOf == rows })
+			if mask.Hidden, mask.keyed = mask.KeyColumn < 0, rows.keyedTable; rows.ofSettings {
+				mask.text = settingText
+			}
+		}
+		masks[i] = mask
+	}
+	return masks
+}
+
+// rowsAreWhole reports whether each result row comes from one row of one table.
+func (p *Plan) rowsAreWhole() bool {
+	from := p.statement.Query.From
+	return len(from) == 1 && from[0].CTE == nil && (from[0].Table.Object != "" || from[0].Report != "")
+}
+
+// align pairs traced and real columns: by position from both ends, as far as
+// positions are certain, and by name in between.
+func (p *Plan) align(names []string) []taint {
+	taints := make([]taint, len(names))
+	if p.statement.Explains {
+		for i := range taints {
+			taints[i].text = definitionText
+		}
+		// MySQL's tree and JSON plans print the values of rows that it read while planning.
+		if p.tracer.dialect.Grammar == statement.MySQL && len(names) == 1 && p.tracer.computed {
+			taints[0].secret = "the plan"
+		}
+		return taints
+	}
+	columns := p.columns
+	head, tail := placedPrefix(columns), 0
+	for head < len(columns) && columns[len(columns)-1-tail].placed() {
+		tail++
+	}
+	if head == len(columns) && head != len(names) || head+tail > len(names) {
+		head, tail = 0, 0
+	}
+	middle := markLoose(slices.Clone(columns[head : len(columns)-tail]))
+	for i, name := range names {
+		switch fromEnd := len(names) - i; {
+		case i < head:
+			taints[i] = columns[i].taint
+		case fromEnd <= tail:
+			taints[i] = columns[len(columns)-fromEnd].taint
+		default:
+			var l lookup
+			if p.tracer.match(middle, name, &l); !l.found {
+				l.add(p.tracer.named(name, name))
+			}
+			taints[i] = l.taint
+		}
+	}
+	return taints
+}
+
+var (
+	pathValue    = regexp.MustCompile(`^(/[^/]|[A-Za-z]:[\\/])`)
+	accountName  = regexp.MustCompile("(?i)(DEFINER\\s*=\\s*)(?:[`'\"][^`'\"]*[`'\"]@?|\\S)+")
+	grantee      = regexp.MustCompile(`(?s)( (?:TO|FOR|FROM|PROXY ON) ).*`)
+	accountTitle = regexp.MustCompile(`(?i)^(Grants|CREATE USER) for .*`)
+)
+
+// Text hides the secret parts of a cell. It returns text itself if there are none.
+func (m *Mask) Text(screen *Screen, text []byte) []byte {
+	switch m.text {
+	case settingText:
+		if pathValue.Match(text) {
+			return []byte(Placeholder)
+		}
+	case definitionText:
+		return []byte(screen.HideDefinition(string(text)))
+	case grantText:
+		text = grantee.ReplaceAll(text, []byte("${1}"+Placeholder))
+	}
+	return screen.Hide(text)
+}
+
+// HideDefinition is Hide for SQL that the database prints, such as a view or a plan.
+func (s *Screen) HideDefinition(sql string) string {
+	return string(s.Hide(s.rules.hideLiterals(accountName.ReplaceAll([]byte(sql), []byte("${1}"+Placeholder)))))
+}
+
+// ColumnName hides the account that MySQL puts in the heading of SHOW GRANTS.
+func ColumnName(name string) string {
+	if !strings.Contains(name, " for ") {
+		return name
+	}
+	return accountTitle.ReplaceAllString(name, "$1")
+}

@@ -1,0 +1,85 @@
+package redact
+
+import (
+	"encoding/json"
+	"strings"
+)
+
+// mostSecretPaths bounds what is kept of a column whose keys are data.
+const mostSecretPaths = 1000
+
+// sample is what a look at a JSON column's values has shown.
+type sample struct {
+	// secretPaths lead to the hidden keys, each key followed by pathSeparator.
+	secretPaths map[string]bool
+	// complete is set when every value was seen; opaque when one could not be read.
+	complete, opaque bool
+}
+
+// secretDocument finds stored JSON in the value that has a hidden key under it.
+// No catalogue lists keys, so this looks at the data. A column too large to be
+// seen whole is trusted under a path, but not as a whole document.
+func (t *tracer) secretDocument(value taint) (found document, holdsSecrets bool) {
+	for _, d := range value.documents {
+		if !d.isJSON || t.err != nil {
+			continue
+		}
+		seen := t.sample(d)
+		if seen.opaque || d.path == "" && !seen.complete {
+			return d, true
+		}
+		for path := range seen.secretPaths {
+			if strings.HasPrefix(path, d.path) {
+				return d, true
+			}
+		}
+	}
+	return document{}, false
+}
+
+func (t *tracer) sample(d document) *sample {
+	whole := document{table: d.table, column: d.column}
+	if seen := t.samples[whole]; seen != nil {
+		return seen
+	}
+	seen := &sample{secretPaths: map[string]bool{}}
+	screen := NewScreen(t.rules)
+	complete, err := t.db.Sample(d.table, d.column, func(value []byte) bool {
+		if screen.hasHiddenKey(value) {
+			var parsed any
+			seen.opaque = json.Unmarshal(value, &parsed) != nil
+			t.collectSecretPaths(parsed, "", seen, screen)
+		}
+		seen.opaque = seen.opaque || len(seen.secretPaths) > mostSecretPaths
+		return !seen.opaque
+	})
+	seen.complete, seen.opaque = complete, seen.opaque || err != nil
+	return remember(&t.samples, whole, seen)
+}
+
+func (t *tracer) collectSecretPaths(value any, path string, into *sample, screen *Screen) {
+	switch v := value.(type) {
+	case string:
+		// JSON inside a string has paths that depend on how it is unpacked.
+		if screen.hasHiddenKey([]byte(v)) {
+			into.opaque = true
+		}
+	case []any:
+		for _, element := range v {
+			t.collectSecretPaths(element, path, into, screen)
+		}
+	case map[string]any:
+		for key, member := range v {
+			inner := path + key + pathSeparator
+			if key == "" || arrayIndex.MatchString(key) {
+				inner = path
+			}
+			_, isText := member.(string)
+			if class := t.rules.Field(key); member != nil && (class > Place || class == Place && isText) {
+				into.secretPaths[inner] = true
+			} else {
+				t.collectSecretPaths(member, inner, into, screen)
+			}
+		}
+	}
+}

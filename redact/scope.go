@@ -1,0 +1,149 @@
+package redact
+
+import (
+	"strings"
+
+	"sluice/policy/names"
+	"sluice/policy/statement"
+)
+
+// scope is the sources that a column's name can mean. Where the engines differ
+// or anything is in doubt, a name takes the taint of everything it might mean.
+type scope struct {
+	outer   *scope
+	sources []source
+	// porous is set when the engine may pass over these sources for outer ones.
+	porous bool
+	// porousOutward says the same of every scope further out.
+	porousOutward bool
+	// lateConditions and lateCalls are the parts of FROM that SQLite resolves last.
+	lateConditions []*statement.Expr
+	lateCalls      []lateCall
+}
+
+type source struct {
+	name    string
+	columns []column
+}
+
+// lookup collects what a name may mean.
+type lookup struct {
+	taint taint
+	found bool
+}
+
+func (l *lookup) add(t taint) {
+	if l.found {
+		t = l.taint.or(t)
+	}
+	l.taint, l.found = t, true
+}
+
+// resolve reports false if the name is surely no column that is known.
+func (t *tracer) resolve(s *scope, name statement.Name) (result taint, known bool) {
+	var l lookup
+	for porous := false; s != nil; s = s.outer {
+		exact := false
+		for _, src := range s.sources {
+			sameSource := name.Schema == "" || src.name == name.Schema
+			if sameSource || t.mayBeSame(src.name, name.Schema) {
+				matched := t.match(src.columns, name.Object, &l)
+				exact = exact || matched && sameSource
+				known = known || matched
+			}
+		}
+		if exact && !s.porous && !porous {
+			break
+		}
+		porous = porous || s.porousOutward
+	}
+	return l.taint, known
+}
+
+// match adds what a name may mean among columns, and reports whether one has exactly that name.
+func (t *tracer) match(columns []column, name string, l *lookup) (exact bool) {
+	t.steps += len(columns) / 16
+	for i := range columns {
+		if c := &columns[i]; c.byName == nil && t.dialect.SameName(c.name, name) {
+			l.add(c.taint)
+			exact = true
+		}
+	}
+	if exact && isPlainName(name) {
+		return true
+	}
+	for i := range columns {
+		switch c := &columns[i]; {
+		case c.byName != nil:
+			l.add(c.byName(name))
+		case c.loose && (!exact || t.dialect.Grammar == statement.SQLite), t.mayBeSame(c.name, name):
+			l.add(c.taint)
+		}
+	}
+	return exact
+}
+
+// mayBeSame allows for the servers that ignore case or accents in a name.
+func (t *tracer) mayBeSame(a, b string) bool {
+	if t.dialect.Grammar == statement.Postgres {
+		return a == b
+	}
+	return strings.EqualFold(a, b) || (!isPlainName(a) || !isPlainName(b)) && names.Same(a, b)
+}
+
+// sourceNamed returns the columns of every source that a qualifier may mean.
+func (t *tracer) sourceNamed(s *scope, name string) (columns []column, found bool) {
+	matches := 0
+	for ; s != nil; s = s.outer {
+		exact := false
+		for _, src := range s.sources {
+			if t.mayBeSame(src.name, name) {
+				columns = append(columns, starOf(src.columns)...)
+				exact = exact || src.name == name
+				matches++
+			}
+		}
+		if exact && !s.porous {
+			break
+		}
+	}
+	if matches > 1 {
+		columns = unordered(columns)
+	}
+	return columns, matches > 0
+}
+
+func starOf(columns []column) []column {
+	visible := make([]column, 0, len(columns))
+	for _, c := range columns {
+		if !c.invisible {
+			visible = append(visible, c)
+		}
+	}
+	return visible
+}
+
+func unordered(columns []column) []column {
+	for i := range columns {
+		columns[i].unordered = true
+	}
+	return columns
+}
+
+// wholeRow is the taint of a row used as one value.
+func wholeRow(columns []column) taint {
+	row := anyOf(columns).reshaped()
+	row.fields, row.tolerant = columns, false
+	return row
+}
+
+// markLoose flags the columns of a derived table that the engine may rename.
+func markLoose(columns []column) []column {
+	seen := make(map[string]bool, len(columns))
+	for i := range columns {
+		name := strings.ToLower(columns[i].name)
+		columns[i].loose = seen[name] || !isPlainName(name)
+		seen[name] = true
+	}
+	return columns
+}

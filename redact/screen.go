@@ -1,0 +1,192 @@
+package redact
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// span is a part of a text that is replaced.
+type span struct {
+	start, end int
+	// quote stands on both sides of the placeholder, to keep JSON whole.
+	quote string
+}
+
+// replace returns text itself if there are no spans.
+func replace(text []byte, spans []span) []byte {
+	if len(spans) == 0 {
+		return text
+	}
+	slices.SortStableFunc(spans, func(a, b span) int { return a.start - b.start })
+	out, done := make([]byte, 0, len(text)), 0
+	for _, s := range spans {
+		if s.start >= done {
+			out = append(append(append(append(out, text[done:s.start]...), s.quote...), Placeholder...), s.quote...)
+		}
+		done = max(done, s.end)
+	}
+	return append(out, text[done:]...)
+}
+
+// shape is a kind of secret that always holds the same few bytes.
+type shape struct {
+	anchor string
+	// find returns the secret around an anchor at text[at:], or an empty span.
+	find func(text []byte, at int) span
+}
+
+// anchorLength is how many of an anchor's bytes are looked for in the text.
+const anchorLength = 3
+
+// Screen finds secrets in text by their shape. One pass looks for anchors and
+// separators, so that ordinary text costs about a nanosecond a byte.
+type Screen struct {
+	rules *Rules
+	// anchored has a bit set for the hash of each anchor.
+	anchored [1 << 10]uint64
+	shapes   map[uint32][]shape
+	// keepPlaces leaves hosts, users and connection strings, less their passwords.
+	keepPlaces bool
+}
+
+// NewScreen makes a screen for what an assistant receives. Known values, such
+// as a connection's password, are hidden too unless they could be ordinary words.
+func NewScreen(rules *Rules, known ...string) *Screen {
+	return newScreen(rules, false, known)
+}
+
+// NewRequestScreen makes a screen for what an assistant sent, as it is logged.
+func NewRequestScreen(rules *Rules, known ...string) *Screen {
+	return newScreen(rules, true, known)
+}
+
+func newScreen(rules *Rules, keepPlaces bool, known []string) *Screen {
+	s := &Screen{rules: rules, shapes: map[uint32][]shape{}, keepPlaces: keepPlaces}
+	shapes := append(slices.Clip(secretShapes), shape{"://", s.findURI})
+	for _, value := range known {
+		if isDistinctive(value) {
+			shapes = append(shapes, knownShapes(value)...)
+		}
+	}
+	for _, shape := range shapes {
+		window := uint32(shape.anchor[0])<<16 | uint32(shape.anchor[1])<<8 | uint32(shape.anchor[2])
+		s.shapes[window] = append(s.shapes[window], shape)
+		s.anchored[hash(window)>>6] |= 1 << (hash(window) & 63)
+	}
+	return s
+}
+
+func hash(window uint32) uint32 { return (window << 8) * 0x9E3779B1 >> 16 }
+
+// isDistinctive tells a value that is worth hiding everywhere from one that
+// would blank ordinary words and numbers.
+func isDistinctive(value string) bool {
+	letters := strings.ContainsFunc(value, unicode.IsLetter)
+	wordLike := !strings.ContainsFunc(value[min(1, len(value)):], func(r rune) bool { return !unicode.IsLower(r) })
+	switch {
+	case len(value) < 8, value == "127.0.0.1", value == "localhost":
+		return false
+	case wordLike || value == strings.ToUpper(value) && !strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) }):
+		return len(value) >= 14
+	case !letters && !strings.ContainsAny(value, ".:"):
+		return len(value) >= 12
+	}
+	return true
+}
+
+// knownShapes also finds the value as JSON writes it.
+func knownShapes(value string) (shapes []shape) {
+	for _, spelling := range slices.Compact([]string{value, strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(value)}) {
+		shapes = append(shapes, shape{spelling, func(text []byte, at int) span {
+			// 10.0.0.1 is not in 10.0.0.15.
+			if end := at + len(spelling); end == len(text) || !isDigit(text[end]) || !isDigit(text[end-1]) || strings.ContainsFunc(spelling, unicode.IsLetter) {
+				return span{start: at, end: end}
+			}
+			return span{}
+		}})
+	}
+	return shapes
+}
+
+// shortestSecret is the length of pw=x.
+const shortestSecret = 4
+
+// Hide replaces the secret parts of text. It returns text itself if there are none.
+func (s *Screen) Hide(text []byte) []byte {
+	if len(text) < shortestSecret {
+		return text
+	}
+	var spans []span
+	var window uint32
+	for i := 0; i < len(text); i++ {
+		c := text[i]
+		window = window<<8 | uint32(c)
+		h := hash(window)
+		if s.anchored[h>>6]&(1<<(h&63)) == 0 && c != ':' && c != '=' {
+			continue
+		}
+		if found := s.findAt(text, i, window&(1<<24-1)); found.end > found.start {
+			spans = append(spans, found)
+			i, window = max(i, found.end-1), 0
+		}
+	}
+	return replace(text, spans)
+}
+
+// findAt looks for a secret whose anchor or separator ends at text[i].
+func (s *Screen) findAt(text []byte, i int, window uint32) (longest span) {
+	if text[i] == ':' || text[i] == '=' {
+		longest = s.findMember(text, i)
+	}
+	if at := i + 1 - anchorLength; at >= 0 {
+		for _, shape := range s.shapes[window] {
+			if len(text)-at >= len(shape.anchor) && string(text[at:at+len(shape.anchor)]) == shape.anchor {
+				if found := shape.find(text, at); found.end > max(found.start, longest.end) {
+					longest = found
+				}
+			}
+		}
+	}
+	return longest
+}
+
+// HideString is Hide for a string.
+func (s *Screen) HideString(text string) string { return string(s.Hide([]byte(text))) }
+
+// hasHiddenKey reports whether text has a JSON member that would be hidden.
+func (s *Screen) hasHiddenKey(text []byte) bool {
+	for i := 0; ; i++ {
+		next := bytes.IndexAny(text[i:], ":=")
+		if next < 0 {
+			return false
+		}
+		i += next
+		if found := s.findQuotedMember(text, i); found.end > found.start {
+			return true
+		}
+	}
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+
+func isSpace(c byte) bool { return c == ' ' || '\t' <= c && c <= '\r' }
+
+// runEnd returns where the bytes that belong end, from text[at] on.
+func runEnd(text []byte, at int, belongs func(byte) bool) int {
+	for at < len(text) && belongs(text[at]) {
+		at++
+	}
+	return at
+}
+
+// runStart returns where the bytes that belong start, going back at most limit from text[at].
+func runStart(text []byte, at, limit int, belongs func(byte) bool) int {
+	for ; at > 0 && limit > 0 && belongs(text[at-1]); limit-- {
+		at--
+	}
+	return at
+}

@@ -1,0 +1,171 @@
+package redact
+
+import (
+	"fmt"
+
+	"sluice/policy"
+	"sluice/policy/statement"
+)
+
+// mostSteps bounds the work on one statement: CTEs can multiply it.
+const mostSteps = 2_000_000
+
+// Database is what tracing needs to know of the database that is asked.
+type Database struct {
+	Dialect statement.Dialect
+	Catalog statement.Catalog
+	// Sample shows visit the values of a column, as text, until it returns false, and
+	// reports whether those were all.
+	Sample func(table statement.Name, column string, visit func(value []byte) bool) (complete bool, err error)
+}
+
+// tracer follows the values of one statement.
+type tracer struct {
+	rules   *Rules
+	db      Database
+	dialect statement.Dialect
+	place
+
+	views     map[*statement.Relation][]column
+	routines  map[*statement.Routine][]column
+	ctes      map[cteUse][]column
+	recursing map[*statement.CTE]*recursion
+	samples   map[document]*sample
+
+	// computed is set once the engine does more with a hidden value than pass
+	// it on, so that an error or a plan could quote it.
+	computed bool
+	// recursed is set once a function has been found to call itself.
+	recursed bool
+	steps    int
+	err      error
+}
+
+// place is where the SQL that is being traced stands.
+type place struct {
+	searchPath []string
+	// inView is set in SQL that the database's owner wrote and that takes no
+	// arguments. What it computes from a hidden value is hidden, and not refused.
+	inView bool
+	// function names the function whose body this is.
+	function string
+}
+
+// Trace returns how to show the result of a statement that policy has allowed,
+// or a *policy.Refusal if it would reveal a hidden value.
+func (r *Rules) Trace(s *statement.Statement, db Database) (*Plan, error) {
+	t := r.newTracer(db)
+	columns := t.query(s.Query, nil)
+	return &Plan{tracer: t, columns: columns, statement: s}, t.err
+}
+
+// HiddenColumns names the columns of a table or view that come back hidden.
+func (r *Rules) HiddenColumns(table statement.Name, db Database) (map[string]bool, error) {
+	t := r.newTracer(db)
+	hidden := map[string]bool{}
+	for _, c := range t.table(table, nil) {
+		hidden[c.name] = c.hidden()
+	}
+	return hidden, t.err
+}
+
+func (r *Rules) newTracer(db Database) *tracer {
+	return &tracer{rules: r, db: db, dialect: db.Dialect}
+}
+
+func (t *tracer) fail(err error) {
+	if t.err == nil {
+		t.err = err
+	}
+}
+
+// step reports whether to go on.
+func (t *tracer) step() bool {
+	if t.steps++; t.steps > mostSteps {
+		t.fail(&policy.Refusal{What: "the statement", Why: "is too intricate to check for hidden values", Instead: "Split it into simpler ones."})
+	}
+	return t.err == nil
+}
+
+// within traces a definition in its own place.
+func (t *tracer) within(inner place, trace func()) {
+	outer := t.place
+	t.place = inner
+	trace()
+	t.place = outer
+}
+
+func (t *tracer) refuse(what, why, instead string) {
+	refusal := &policy.Refusal{What: what, Why: why, Instead: instead}
+	if t.function != "" {
+		refusal.Through = []string{"function " + t.function + "()"}
+	}
+	t.fail(refusal)
+}
+
+// named is the taint that a name alone gives to a stored value.
+func (t *tracer) named(name, label string, tables ...string) taint {
+	class := t.rules.Field(name, tables...)
+	if class == Visible {
+		return taint{varies: true}
+	}
+	return taint{secret: label, identity: class != Secret, varies: true}
+}
+
+// compute notes that a value is used in a way that could reveal it, and returns
+// the taint of what is made from it.
+func (t *tracer) compute(value taint, use string) taint {
+	result := taint{varies: value.varies, text: value.text}
+	if !value.hidden() {
+		d, holdsSecrets := t.secretDocument(value)
+		if !holdsSecrets {
+			return result
+		}
+		if value.secret, value.identity = d.column, false; !t.inView {
+			t.refuse(use+" "+d.column, "could reveal hidden keys inside that JSON",
+				"Select it as it is, and only those keys come back hidden, or reach the keys you need with a literal path such as -> or JSON_EXTRACT.")
+		}
+	}
+	t.computed = true
+	switch {
+	case t.inView, value.tolerant, value.identity && t.function != "":
+	case value.fields != nil:
+		t.refuse(use+" a whole row", fmt.Sprintf("would reveal %s, which is hidden", value.secret), "Name the columns that you need instead.")
+	default:
+		t.refuse(use+" "+value.secret, "could reveal its value, which is hidden",
+			"You can select it (it comes back as "+Placeholder+"), count it, group by it, test it for NULL, "+
+				"compare it for equality with a literal, or join it to another hidden column.")
+	}
+	result.secret, result.identity, result.tolerant = value.secret, value.identity, value.tolerant
+	return result
+}
+
+// group notes that equal values are brought together, which shows only that they are equal.
+func (t *tracer) group(value taint) {
+	if value.mixed {
+		t.compute(value, "removing duplicates or grouping among visible values and")
+	}
+	t.computed = t.computed || value.hidden()
+}
+
+// equate notes a test for equality. Against a visible column, the rows that
+// match would show the hidden value.
+func (t *tracer) equate(a, b taint) taint {
+	result := taint{varies: a.varies || b.varies}
+	for _, pair := range [2][2]taint{{a, b}, {b, a}} {
+		value, against := pair[0], pair[1]
+		t.computed = t.computed || value.hidden()
+		if value.hidden() && (value.mixed || against.varies && !against.hidden()) {
+			result = result.or(t.compute(value, "comparing visible values with"))
+		}
+	}
+	return result
+}
+
+func remember[K comparable, V any](memory *map[K]V, key K, value V) V {
+	if *memory == nil {
+		*memory = map[K]V{}
+	}
+	(*memory)[key] = value
+	return value
+}

@@ -1,0 +1,132 @@
+package redact
+
+import (
+	"regexp"
+	"strings"
+
+	"sluice/policy/statement"
+)
+
+var (
+	// pathFunctions take a document and then paths or keys.
+	pathFunctions = statement.NewWords(`-> ->> #> #>> json_extract jsonb_extract json_value json_query json_extract_path json_extract_path_text
+		jsonb_extract_path jsonb_extract_path_text jsonb_path_query jsonb_path_query_first`)
+	// keepingFunctions return their document, or its elements, with every key above its value.
+	keepingFunctions = statement.NewWords(`json json_unquote json_pretty jsonb_pretty json_compact json_detailed to_json to_jsonb
+		json_strip_nulls jsonb_strip_nulls json_array_elements jsonb_array_elements json_array_elements_text jsonb_array_elements_text`)
+	// wrappingFunctions put documents, whole, into a new one.
+	wrappingFunctions = statement.NewWords(`json_agg jsonb_agg json_arrayagg json_group_array json_build_array jsonb_build_array json_array
+		json_build_object jsonb_build_object json_object row_to_json`)
+	// shapeFunctions tell only of keys and structure, or of equality with a literal.
+	shapeFunctions = statement.NewWords(`? ?| ?& @> json_typeof jsonb_typeof json_type json_valid json_length json_depth json_keys
+		json_array_length jsonb_array_length json_object_keys jsonb_object_keys jsonb_exists json_contains json_contains_path`)
+
+	simplePath = regexp.MustCompile(`^\$(\.([\pL\pN_]+|"[^"\\]*")|\[(\*|[0-9]+|last|#-[0-9]+)\])*$`)
+	pathKey    = regexp.MustCompile(`\.(?:([\pL\pN_]+)|"([^"]*)")`)
+	simpleList = regexp.MustCompile(`^\{[\pL\pN_ ,-]*\}$`)
+	arrayIndex = regexp.MustCompile(`^-?[0-9]+$`)
+)
+
+func (t *tracer) operator(e *statement.Expr, s *scope) taint {
+	name := e.Name.Object
+	if e.Kind == statement.Subscript {
+		name = "->"
+	} else if own := t.ownRoutines(e); len(own) > 0 {
+		return t.computeAll(e.Args, s, "operator "+name+" on").or(t.resultOf(own, e))
+	}
+	if result, handled := t.jsonFunction(name, e.Args, s); handled {
+		return result
+	}
+	return t.computeAll(e.Args, s, "a pattern, range or other operator on")
+}
+
+// jsonFunction follows the uses of JSON that keep hidden keys recognisable.
+func (t *tracer) jsonFunction(name string, args []*statement.Expr, s *scope) (result taint, handled bool) {
+	isJSON := strings.Contains(name, "json")
+	if len(args) == 0 || !isJSON && !pathFunctions[name] && !shapeFunctions[name] {
+		return taint{}, false
+	}
+	use := name + " on"
+	if wrappingFunctions[name] || name == "to_json" || name == "to_jsonb" {
+		for i, arg := range args {
+			value := t.expr(arg, s)
+			// A document in a key's place would come back where no key is above it.
+			if value.hidden() || strings.HasSuffix(name, "object") && i%2 == 0 {
+				value = t.compute(value, use)
+			}
+			result = result.or(value.reshaped())
+		}
+		return result, true
+	}
+
+	value := t.expr(args[0], s).withDocuments(func(d *document) { d.isJSON = true })
+	rest := t.computeAll(args[1:], s, use)
+	keys, literal := pathKeys(name, args[1:], t.dialect.Grammar)
+	switch {
+	case value.hidden() && (!value.placeKey || !pathFunctions[name]) && name != "json_unquote":
+	case pathFunctions[name] && literal:
+		return t.member(value, keys), true
+	case keepingFunctions[name] && len(args) == 1:
+		return value, true
+	case shapeFunctions[name] && !rest.varies:
+		return taint{varies: value.varies}.or(rest), true
+	case (name == "json_each" || name == "json_tree") && len(args) == 2 && literal && t.dialect.Grammar == statement.SQLite:
+		value = t.member(value, keys)
+	}
+	return t.compute(value, use).or(rest), true
+}
+
+// pathKeys returns the keys that literal paths lead through, or false if it cannot tell.
+func pathKeys(function string, args []*statement.Expr, grammar statement.Grammar) (keys []string, literal bool) {
+	takesKeys := strings.Contains(function, "extract_path")
+	if len(args) != 1 && !takesKeys {
+		return nil, false
+	}
+	for _, arg := range args {
+		if arg.Kind == statement.Other && len(arg.Args) == 1 && arg.Args[0].Kind == statement.Number {
+			continue
+		}
+		text, isLiteral := arg.Literal()
+		isPath := strings.HasPrefix(text, "$") && grammar != statement.Postgres || strings.Contains(function, "path_query")
+		switch {
+		case !isLiteral, isPath && !simplePath.MatchString(text), function[0] == '#' && !simpleList.MatchString(text):
+			return nil, false
+		case isPath:
+			for _, match := range pathKey.FindAllStringSubmatch(text, -1) {
+				keys = append(keys, match[1]+match[2])
+			}
+		case function[0] == '#':
+			for key := range strings.SplitSeq(strings.Trim(text, "{}"), ",") {
+				keys = append(keys, strings.TrimSpace(key))
+			}
+		case grammar != statement.Postgres && strings.ContainsAny(text, `."[\`):
+			// SQLite reads such a key as the rest of a path.
+			return nil, false
+		default:
+			keys = append(keys, text)
+		}
+	}
+	return keys, true
+}
+
+// member is the part of a document that keys lead to.
+func (t *tracer) member(value taint, keys []string) taint {
+	for _, key := range keys {
+		if key == "" || arrayIndex.MatchString(key) {
+			continue
+		}
+		if value.placeKey {
+			value.secret, value.placeKey = "", false
+		}
+		if class := t.rules.Field(key); class != Visible && !value.hidden() && value.varies {
+			value.secret, value.identity, value.placeKey = "the JSON key "+key, class != Secret, class == Place
+		}
+		value = value.withDocuments(func(d *document) {
+			if !d.reshaped {
+				d.path += key + pathSeparator
+			}
+		})
+	}
+	value.fields, value.keyOf, value.valueOf = nil, nil, nil
+	return value
+}
