@@ -10,6 +10,7 @@ import (
 
 	"sluice/server/core"
 	"sluice/server/endpoint"
+	"sluice/server/mcplog"
 	"sluice/server/store"
 )
 
@@ -26,6 +27,8 @@ type Service struct {
 	// gate and endpoint are nil while the server is off.
 	gate     *core.Gate
 	endpoint *endpoint.Endpoint
+	// log is nil until the server is first turned on.
+	log *mcplog.Log
 	// portOverride, if set, is used instead of the port setting.
 	portOverride int
 	watchers     map[chan Snapshot]bool
@@ -54,7 +57,11 @@ func (s *Service) Home() string { return s.home }
 // Close turns the server off and lets go of the data folder.
 func (s *Service) Close() error {
 	s.TurnOff()
-	return errors.Join(s.store.Close(), s.lock.Unlock())
+	var logErr error
+	if s.log != nil {
+		logErr = s.log.Close()
+	}
+	return errors.Join(logErr, s.store.Close(), s.lock.Unlock())
 }
 
 // reload makes what is stored the state in force. The caller holds mu.
@@ -67,7 +74,11 @@ func (s *Service) reload() error {
 	if err != nil {
 		return err
 	}
-	s.config = core.Config{Connections: connections, Settings: settings}
+	rules, err := s.store.FieldRules()
+	if err != nil {
+		return err
+	}
+	s.config = core.Config{Connections: connections, Settings: settings, FieldRules: rules, Token: s.config.Token}
 	if s.gate != nil {
 		s.gate.Configure(s.config)
 	}

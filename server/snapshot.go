@@ -16,6 +16,8 @@ type Snapshot struct {
 	URL         string      `json:"url"`
 	Mode        policy.Mode `json:"mode"`
 	Connections int         `json:"connections"`
+	// Problem, if not empty, is why calls are being refused.
+	Problem string `json:"problem,omitempty"`
 }
 
 // Snapshot returns the current state.
@@ -26,7 +28,13 @@ func (s *Service) Snapshot() Snapshot {
 }
 
 func (s *Service) snapshot() Snapshot {
-	return Snapshot{On: s.endpoint != nil, Port: s.port(), URL: endpoint.URL(s.port()), Mode: policy.ReadOnly, Connections: len(s.config.Connections)}
+	state := Snapshot{On: s.endpoint != nil, Port: s.port(), URL: endpoint.URL(s.port()), Mode: policy.ReadOnly, Connections: len(s.config.Connections)}
+	if state.On {
+		if err := s.log.Err(); err != nil {
+			state.Problem = err.Error()
+		}
+	}
+	return state
 }
 
 // Watch yields the current state at once, and the latest after each change,
@@ -44,6 +52,12 @@ func (s *Service) Watch(ctx context.Context) <-chan Snapshot {
 		close(watcher)
 	})
 	return watcher
+}
+
+func (s *Service) republish() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.publish()
 }
 
 // publish is called with mu held.

@@ -6,6 +6,7 @@ import (
 	"sluice/server/clients"
 	"sluice/server/core"
 	"sluice/server/endpoint"
+	"sluice/server/mcplog"
 )
 
 func (s *Service) port() int { return cmp.Or(s.portOverride, s.config.Settings.Port) }
@@ -28,8 +29,12 @@ func (s *Service) TurnOn() error {
 	if err != nil {
 		return err
 	}
-	gate := core.NewGate(s.config)
-	listening, err := endpoint.Start(endpoint.Options{Port: s.port(), Token: token, Version: s.version, Gate: gate})
+	if s.config.Token = token; s.log == nil {
+		// Not on the log's own goroutine: TurnOff holds mu while calls wait for the log.
+		s.log = mcplog.Open(s.home, func() { go s.republish() })
+	}
+	gate := core.NewGate(s.config, s.log)
+	listening, err := endpoint.Start(endpoint.Options{Port: s.port(), Token: token, Version: s.version, Gate: gate, Log: s.log})
 	if err != nil {
 		return err
 	}
@@ -60,6 +65,7 @@ func (s *Service) Token(regenerate bool) (token string, err error) {
 	}
 	err = s.change(func() error {
 		if token, err = s.store.RegenerateToken(); err == nil && s.endpoint != nil {
+			s.config.Token = token
 			s.endpoint.SetToken(token)
 		}
 		return err

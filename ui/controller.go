@@ -2,6 +2,7 @@ package ui
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"sync"
@@ -35,7 +36,10 @@ type Controller struct {
 func NewController(ctx context.Context, app fyne.App, service *server.Service, quit func()) *Controller {
 	// A theme set this early also keeps Fyne from making a settings folder to watch.
 	app.Settings().SetTheme(palette{app.Settings().ThemeVariant()})
-	return &Controller{ctx: ctx, app: app, service: service, quit: quit, onUIThread: fyne.Do, state: service.Snapshot()}
+	state := service.Snapshot()
+	// So that the first Draw shows a problem that was there from the start.
+	state.Problem = ""
+	return &Controller{ctx: ctx, app: app, service: service, quit: quit, onUIThread: fyne.Do, state: state}
 }
 
 // Post runs f on the UI thread, unless Sluice is quitting and its window may be gone.
@@ -52,8 +56,11 @@ func (c *Controller) Post(f func()) {
 
 // Draw shows a new state.
 func (c *Controller) Draw(state server.Snapshot) {
-	changed := state != c.state
+	changed, newProblem := state != c.state, state.Problem != "" && state.Problem != c.state.Problem
 	c.state = state
+	if newProblem {
+		c.Fail(errors.New(state.Problem))
+	}
 	if c.home != nil && changed {
 		c.home.draw(state, c.inTray)
 	}

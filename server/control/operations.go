@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 
+	"sluice/redact"
 	"sluice/server"
 	"sluice/server/store"
 )
@@ -59,6 +60,12 @@ var (
 	})
 	TestConnection = define("connection test", func(ctx context.Context, s *server.Service, name store.Name) (server.TestResult, error) {
 		return s.TestConnection(ctx, name)
+	})
+	FieldRules = define("hidden", func(_ context.Context, s *server.Service, _ None) ([]redact.FieldRule, error) {
+		return s.FieldRules(), nil
+	})
+	SetHidden = define("hide", func(_ context.Context, s *server.Service, rule redact.FieldRule) (None, error) {
+		return None{}, s.SetHidden(rule)
 	})
 	AddSample = define("sample", func(ctx context.Context, s *server.Service, _ None) (store.Name, error) {
 		return s.AddSample(ctx)

@@ -28,8 +28,11 @@ func (r *request) describeTable(text string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := r.maskDescription(table, traits); err != nil {
+		return nil, err
+	}
 	table.SQLName = entrySQLName(traits.Dialect, table.TableEntry)
-	return fitDescription(table, r.settings.MaxBytes)
+	return fitDescription(table, r.Settings.MaxBytes)
 }
 
 // findTable takes a name as it is stored, as SQL would write it, or with other

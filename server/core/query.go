@@ -31,16 +31,26 @@ func (r *request) query(sql string) ([]byte, error) {
 	}
 }
 
+func judge(described *statement.Statement, traits drivers.Traits, catalog *catalog) error {
+	return policy.JudgeRead(described, policy.Server{Grammar: traits.Dialect.Grammar, Scope: traits.Scope, Catalog: catalog})
+}
+
 func (r *request) judgeAndRun(sql string, described *statement.Statement, traits drivers.Traits, catalog *catalog) ([]byte, error) {
-	if err := policy.JudgeRead(described, policy.Server{Grammar: traits.Dialect.Grammar, Scope: traits.Scope, Catalog: catalog}); err != nil {
+	if err := judge(described, traits, catalog); err != nil {
 		return nil, err
 	}
-	rows := newResult(r.settings.MaxRows, r.settings.MaxBytes)
-	defer rows.release()
-	// One row more than is shown makes the truncated flag exact.
-	read := drivers.Request{SQL: sql, Rows: r.settings.MaxRows + 1, Timeout: r.settings.Timeout, Assumes: catalog.assumed}
-	if err := r.db.Read(r.ctx, read, rows); err != nil {
-		return nil, r.withNearMatches(err, traits.Dialect, described, catalog)
+	plan, err := r.rules.Trace(described, r.tracing(traits, catalog))
+	if err != nil {
+		return nil, err
 	}
-	return rows.finish()
+	result := newResult(r.Settings.MaxRows, r.Settings.MaxBytes)
+	defer result.release()
+	// One row more than is shown makes the truncated flag exact.
+	read := drivers.Request{SQL: sql, Rows: r.Settings.MaxRows + 1, Timeout: r.Settings.Timeout, Assumes: catalog.assumed}
+	if err := r.db.Read(r.ctx, read, &maskingSink{next: result, plan: plan, request: r}); err != nil {
+		return nil, r.withNearMatches(withholdData(err, plan), traits.Dialect, described, catalog)
+	}
+	text, err := result.finish()
+	r.rows = new(result.rows())
+	return text, err
 }

@@ -6,10 +6,12 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"sluice/drivers"
 	"sluice/drivers/dbtest"
+	"sluice/server/mcplog"
 	"sluice/server/store"
 )
 
@@ -19,6 +21,9 @@ type fixture struct {
 	db     *dbtest.Database
 	config Config
 	gate   *Gate
+	// logFolder holds mcp.log, which is whole once closeLog has been called.
+	logFolder string
+	closeLog  func()
 }
 
 func connectionTo(tb testing.TB, db *dbtest.Database) store.Connection {
@@ -35,7 +40,11 @@ func connectionTo(tb testing.TB, db *dbtest.Database) store.Connection {
 
 func newFixture(t *testing.T, db *dbtest.Database, connections ...store.Connection) *fixture {
 	f := &fixture{T: t, db: db, config: Config{Connections: connections, Settings: store.DefaultSettings()}}
-	f.gate = NewGate(f.config)
+	f.logFolder = t.TempDir()
+	log := mcplog.Open(f.logFolder, func() {})
+	f.closeLog = sync.OnceFunc(func() { _ = log.Close() })
+	t.Cleanup(f.closeLog)
+	f.gate = NewGate(f.config, log)
 	t.Cleanup(f.gate.Close)
 	return f
 }

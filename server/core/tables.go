@@ -71,10 +71,10 @@ func (r *request) listTables(search, cursor string) ([]byte, error) {
 			page.NextCursor = base64.RawURLEncoding.EncodeToString([]byte(pageKey(entries[count-1])))
 		}
 		text, err := compactJSON(page)
-		if err != nil || len(text) <= r.settings.MaxBytes || count <= 1 {
+		if err != nil || len(text) <= r.Settings.MaxBytes || count <= 1 {
 			return text, err
 		}
-		count = max(1, shrink(count, len(text), r.settings.MaxBytes))
+		count = max(1, shrink(count, len(text), r.Settings.MaxBytes))
 	}
 }
 

@@ -3,6 +3,7 @@ package core
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"sluice/drivers"
 	"sluice/drivers/mysql"
@@ -24,6 +25,9 @@ type target struct {
 
 	database    func() drivers.Database
 	definitions definitionCache
+	// password is the one last used, so that it can be hidden in results.
+	password atomic.Pointer[string]
+	screens  atomic.Pointer[screens]
 }
 
 func newTarget(connection store.Connection) *target {
@@ -32,20 +36,32 @@ func newTarget(connection store.Connection) *target {
 		project:    names.Fold(connection.Project), alias: names.Alias(connection.Project), environment: names.Fold(connection.Environment),
 	}
 	t.alive, t.stop = context.WithCancel(context.Background())
-	t.database = sync.OnceValue(func() drivers.Database { return Open(connection) })
+	t.database = sync.OnceValue(func() drivers.Database { return open(connection.Address, t.resolvePassword) })
 	return t
+}
+
+func (t *target) resolvePassword(ctx context.Context) (string, error) {
+	password, err := t.ResolvePassword(ctx)
+	if err == nil {
+		t.password.Store(&password)
+	}
+	return password, err
 }
 
 func (t *target) close() { t.database().Close() }
 
 // Open picks a connection's driver. Nothing is contacted until it is used.
 func Open(connection store.Connection) drivers.Database {
-	switch connection.Address.Engine {
+	return open(connection.Address, connection.ResolvePassword)
+}
+
+func open(address drivers.Address, password drivers.Password) drivers.Database {
+	switch address.Engine {
 	case drivers.Postgres:
-		return postgres.Open(connection.Address, connection.ResolvePassword)
+		return postgres.Open(address, password)
 	case drivers.SQLite:
-		return sqlite.Open(connection.Address)
+		return sqlite.Open(address)
 	default:
-		return mysql.Open(connection.Address, connection.ResolvePassword)
+		return mysql.Open(address, password)
 	}
 }

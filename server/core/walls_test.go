@@ -65,7 +65,7 @@ func TestJudgeAloneRefuses(t *testing.T) {
 		for _, c := range f.cases("refused") {
 			described, err := traits.Dialect.Describe(c.SQL)
 			if err == nil {
-				err = policy.JudgeRead(described, policy.Server{Grammar: traits.Dialect.Grammar, Scope: traits.Scope, Catalog: r.catalog(false)})
+				err = judge(described, traits, r.catalog(false))
 			}
 			_, refused := errors.AsType[*policy.Refusal](err)
 			if !refused && !errors.Is(err, statement.ErrSeveral) && !errors.Is(err, statement.ErrHiddenIn) {

@@ -12,12 +12,14 @@ import (
 	"net"
 	"net/http"
 	"strconv"
+	"sync"
 	"syscall"
 	"time"
 
 	"github.com/mark3labs/mcp-go/server"
 
 	"sluice/server/core"
+	"sluice/server/mcplog"
 )
 
 const (
@@ -42,10 +44,15 @@ type Options struct {
 	Token   string
 	Version string
 	Gate    *core.Gate
+	Log     *mcplog.Log
 }
 
 // Endpoint is a listening server.
 type Endpoint struct {
+	gate *core.Gate
+	log  *mcplog.Log
+	// serving is read-locked by each request, so that Close can wait for their records.
+	serving  sync.RWMutex
 	guard    *guard
 	protocol *server.StreamableHTTPServer
 	http     *http.Server
@@ -57,13 +64,15 @@ func Start(options Options) (*Endpoint, error) {
 	if err != nil {
 		return nil, listenError(options.Port, err)
 	}
-	e := &Endpoint{}
+	e := &Endpoint{gate: options.Gate, log: options.Log}
 	e.protocol = server.NewStreamableHTTPServer(newMCPServer(options.Gate, options.Version),
 		server.WithSessionIdManagerResolver(sessions{}),
 		server.WithSessionIdleTTL(idleSession),
 		server.WithDisableLocalhostProtection(true), // The guard is stricter.
 		server.WithStreamableHTTPLogger(slog.New(slog.DiscardHandler)))
-	e.guard = newGuard(options.Port, options.Token, http.HandlerFunc(e.serve))
+	e.guard = newGuard(options.Port, options.Token, http.HandlerFunc(e.serve), func(r *http.Request, reason string) {
+		e.log.FailedLogin(appName(r.Context(), r.Header), reason, e.gate.LogMasking())
+	})
 	e.http = &http.Server{
 		Handler:           e.guard,
 		ReadHeaderTimeout: 10 * time.Second,
@@ -86,9 +95,11 @@ func listenError(port int, err error) error {
 // SetToken shuts out the old token at once, open streams included.
 func (e *Endpoint) SetToken(token string) { e.guard.setToken(token) }
 
-// Close stops listening and cancels every call.
+// Close stops listening and cancels every call, and waits until they are logged.
 func (e *Endpoint) Close() {
 	_ = e.http.Close()
 	e.guard.revoke()
 	_ = e.protocol.Shutdown(context.Background())
+	e.serving.Lock()
+	defer e.serving.Unlock()
 }

@@ -29,8 +29,10 @@ var placeholder = "sluice-result-" + rand.Text()
 type exchange struct {
 	http.ResponseWriter
 	body []byte
-	// text replaces the placeholder.
+	// text replaces the placeholder. It is nil unless the request reached the gate.
 	text []byte
+	// kept is the start of any other response, for the log.
+	kept []byte
 	// status is held back until the response's length is known.
 	status int
 }
@@ -40,14 +42,22 @@ type exchangeKey struct{}
 func exchangeOf(ctx context.Context) *exchange { return ctx.Value(exchangeKey{}).(*exchange) }
 
 func (e *Endpoint) serve(w http.ResponseWriter, r *http.Request) {
+	e.serving.RLock()
+	defer e.serving.RUnlock()
 	x := &exchange{ResponseWriter: w}
+	defer func() {
+		x.sendStatus()
+		if x.text == nil && r.Method == http.MethodPost {
+			e.logUngated(r, x)
+		}
+	}()
 	if r.Method == http.MethodPost && !x.readBody(r) {
 		return
 	}
 	if bytes.HasPrefix(bytes.TrimSpace(x.body), []byte("[")) {
 		w.Header().Set("Content-Type", "application/json")
-		w.WriteHeader(http.StatusBadRequest)
-		_, _ = io.WriteString(w, noBatches)
+		x.WriteHeader(http.StatusBadRequest)
+		_, _ = io.WriteString(x, noBatches)
 		return
 	}
 	r = r.WithContext(context.WithValue(r.Context(), exchangeKey{}, x))
@@ -67,9 +77,9 @@ func (x *exchange) readBody(r *http.Request) bool {
 	x.body, err = io.ReadAll(http.MaxBytesReader(x.ResponseWriter, r.Body, maxRequestBytes))
 	_ = control.SetReadDeadline(time.Time{})
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		http.Error(x.ResponseWriter, fmt.Sprintf("The request is over %d bytes. Send a shorter statement.", maxRequestBytes), http.StatusRequestEntityTooLarge)
+		http.Error(x, fmt.Sprintf("The request is over %d bytes. Send a shorter statement.", maxRequestBytes), http.StatusRequestEntityTooLarge)
 	} else if err != nil {
-		http.Error(x.ResponseWriter, "The request's body did not arrive whole.", http.StatusBadRequest)
+		http.Error(x, "The request's body did not arrive whole.", http.StatusBadRequest)
 	}
 	return err == nil
 }
@@ -89,6 +99,7 @@ var responses = sync.Pool{New: func() any { return new([]byte) }}
 func (x *exchange) Write(message []byte) (int, error) {
 	before, after, found := bytes.Cut(message, []byte(placeholder))
 	if !found {
+		x.kept = append(x.kept, message[:min(len(message), longestKept-len(x.kept))]...)
 		x.sendStatus()
 		return x.ResponseWriter.Write(message)
 	}

@@ -15,6 +15,8 @@ type guard struct {
 	hostPort   string
 	credential atomic.Pointer[credential]
 	next       http.Handler
+	// turnedAway is told of each request that is refused here.
+	turnedAway func(r *http.Request, reason string)
 }
 
 type credential struct {
@@ -25,8 +27,8 @@ type credential struct {
 	revoke context.CancelFunc
 }
 
-func newGuard(port int, token string, next http.Handler) *guard {
-	g := &guard{port: port, hostPort: hostPort(port), next: next}
+func newGuard(port int, token string, next http.Handler, turnedAway func(*http.Request, string)) *guard {
+	g := &guard{port: port, hostPort: hostPort(port), next: next, turnedAway: turnedAway}
 	g.setToken(token)
 	return g
 }
@@ -43,15 +45,20 @@ func (g *guard) revoke() { g.credential.Load().revoke() }
 
 func (g *guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	credential := g.credential.Load()
+	forbid := func(reason string) {
+		g.turnedAway(r, reason)
+		http.Error(w, reason, http.StatusForbidden)
+	}
 	switch origin, fromPage := r.Header["Origin"]; {
 	// A web page can make a name of its own point here, but cannot send this Host.
 	case r.Host != g.hostPort && (g.port != 80 || r.Host != host):
-		http.Error(w, "Sluice answers only at 127.0.0.1. Use "+URL(g.port)+", not localhost or another name.", http.StatusForbidden)
+		forbid("Sluice answers only at 127.0.0.1. Use " + URL(g.port) + ", not localhost or another name.")
 	case fromPage && (len(origin) != 1 || origin[0] != "http://"+g.hostPort):
-		http.Error(w, "Sluice takes no requests from web pages (foreign Origin).", http.StatusForbidden)
+		forbid("Sluice takes no requests from web pages (foreign Origin).")
 	case r.URL.Path != path && r.URL.Path != path+"/":
 		http.Error(w, "Sluice's MCP endpoint is "+URL(g.port), http.StatusNotFound)
 	case !credential.accepts(r.Header.Get("Authorization")):
+		g.turnedAway(r, wrongToken)
 		refuseToken(w)
 	default:
 		ctx, cancel := context.WithCancel(r.Context())
@@ -61,9 +68,11 @@ func (g *guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+const wrongToken = "The bearer token is missing or wrong. Copy the JSON from Sluice into this client again."
+
 func refuseToken(w http.ResponseWriter) {
 	w.Header().Set("WWW-Authenticate", `Bearer realm="sluice"`)
-	http.Error(w, "The bearer token is missing or wrong. Copy the JSON from Sluice into this client again.", http.StatusUnauthorized)
+	http.Error(w, wrongToken, http.StatusUnauthorized)
 }
 
 func (c *credential) accepts(authorization string) bool {

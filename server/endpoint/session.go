@@ -33,6 +33,12 @@ func (sessions) Validate(string) (terminated bool, err error) { return false, ni
 
 func (sessions) Terminate(string) (forbidden bool, err error) { return false, nil }
 
+func nameInSession(id string) string {
+	_, encoded, _ := strings.Cut(id, ".")
+	name, _ := base64.RawURLEncoding.DecodeString(encoded)
+	return boundName(string(name))
+}
+
 func boundName(name string) string {
 	return strings.ToValidUTF8(name[:min(len(name), longestAppName)], "")
 }

@@ -67,7 +67,7 @@ func (a App) root() *cobra.Command {
 		group("connection", "Save, list, test and remove connections", a.addCommand(), a.listCommand(), a.testCommand(), a.removeCommand()),
 		group("config", "Read and change settings", a.getCommand(), a.setCommand()),
 		group("client", "Set up AI clients", a.clientJSONCommand()),
-		a.tokenCommand(),
+		a.tokenCommand(), a.hideCommand(), a.unhideCommand(),
 		&cobra.Command{Use: "version", Short: "Print the version", Args: arguments(0, 0), Run: func(cmd *cobra.Command, _ []string) {
 			fmt.Fprintln(cmd.OutOrStdout(), "sluice", a.Version)
 		}},

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -24,7 +25,13 @@ func (s session) host(run func() error) error {
 func (s session) untilInterrupted() error {
 	state := s.client.Service.Snapshot()
 	fmt.Fprintf(s.notes, "Sluice is on at %s (%s, %s). Ctrl+C stops it.\n", state.URL, state.Mode, count(state.Connections, "connection"))
-	<-s.ctx.Done()
+	problem := ""
+	for state := range s.client.Service.Watch(s.ctx) {
+		if state.Problem != problem {
+			problem = state.Problem
+			fmt.Fprintln(s.notes, cmp.Or(problem, "Calls are no longer refused."))
+		}
+	}
 	return nil
 }
 

@@ -41,6 +41,9 @@ func (s session) printState(state server.Snapshot) {
 		headline = "MCP off"
 	}
 	fmt.Fprintf(s.out, "%s (%s, %s)\n", headline, state.Mode, count(state.Connections, "connection"))
+	if state.Problem != "" {
+		fmt.Fprintln(s.out, state.Problem)
+	}
 }
 
 func (a App) switchCommand(name string, on bool) *cobra.Command {

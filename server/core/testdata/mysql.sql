@@ -28,3 +28,11 @@ END;
 CREATE FUNCTION bump() RETURNS int DETERMINISTIC BEGIN UPDATE items SET qty = qty + 1 WHERE id = 1; RETURN 1; END;
 CREATE FUNCTION peek() RETURNS text DETERMINISTIC RETURN load_file('/dev/null');
 CREATE FUNCTION peek_twice() RETURNS text DETERMINISTIC RETURN peek();
+CREATE TABLE logins (id int, passwordHash varchar(40) DEFAULT 'zqcanaryfive', contraseña text, hint varchar(40) AS (left(passwordHash, 12)),
+  host text, user_id int, tags json, notes text);
+INSERT INTO logins (id, contraseña, host, user_id, tags, notes) VALUES (1, 'zqcanaryone', 'zqcanaryhost', 31337, '{"colors": ["teal"], "n": 7}', '{"apiKey": "zqcanarysix", "ok": "fine"}');
+INSERT INTO logins (id, contraseña) VALUES (2, 'zqcanaryone'), (3, NULL);
+CREATE VIEW people_again (a, b, c) AS SELECT * FROM people;
+CREATE VIEW digests AS SELECT author, hex(password) AS digest, upper(api_token) AS loud, profile AS doc FROM accounts WHERE password LIKE 'z%';
+CREATE FUNCTION word_procedural() RETURNS text READS SQL DATA RETURN (SELECT word FROM people);
+CREATE FUNCTION author_procedural() RETURNS text READS SQL DATA RETURN (SELECT a.author FROM accounts a WHERE a.id = 1);

@@ -13,3 +13,12 @@ CREATE TABLE "Ação ""Q1""" ("Número" int PRIMARY KEY, item_id int REFERENCES 
 CREATE TABLE keywords (key, "end", "window", "left", "match", "offset", "filter");
 CREATE VIEW low_stock (id, name) AS SELECT id, name FROM items WHERE qty = 0;
 CREATE VIEW old_style AS SELECT "plain text" AS said;
+CREATE TABLE logins (id int, passwordHash text DEFAULT 'zqcanaryfive', contraseña text, hint text AS (substr(passwordHash, 1, 12)),
+  host text, user_id int, tags json, notes text);
+INSERT INTO logins (id, contraseña, host, user_id, tags, notes) VALUES (1, 'zqcanaryone', 'zqcanaryhost', 31337, '{"colors": ["teal"], "n": 7}', '{"apiKey": "zqcanarysix", "ok": "fine"}');
+INSERT INTO logins (id, contraseña) VALUES (2, 'zqcanaryone'), (3, NULL);
+CREATE VIEW people_again (a, b, c) AS SELECT * FROM people;
+CREATE VIEW digests AS SELECT author, hex(password) AS digest, upper(api_token) AS loud, profile AS doc FROM accounts WHERE password LIKE 'z%';
+CREATE VIEW joined (a, b, c, d, e, f) AS SELECT * FROM people JOIN items USING (id);
+CREATE TABLE packed (doc jsonb);
+INSERT INTO packed VALUES (jsonb('{"secret": "zqcanaryseven"}'));

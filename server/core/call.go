@@ -1,0 +1,156 @@
+package core
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"sluice/drivers"
+	"sluice/policy"
+	"sluice/server/mcplog"
+)
+
+// Tool is the name of one MCP tool.
+type Tool string
+
+// The tools.
+const (
+	ListConnections Tool = "list_connections"
+	ListTables      Tool = "list_tables"
+	DescribeTable   Tool = "describe_table"
+	Query           Tool = "query"
+	Execute         Tool = "execute"
+)
+
+// Call is one use of a tool.
+type Call struct {
+	// App is the name that the client claims.
+	App                  string
+	Tool                 Tool
+	Project, Environment string
+	SQL, Table           string
+	Search, Cursor       string
+	// Malformed, if set, is what is wrong with the arguments, and is the reply.
+	Malformed error
+}
+
+// Reply is compact JSON, or for an error a message that says what would work.
+type Reply struct {
+	Text    []byte
+	IsError bool
+}
+
+// longestError bounds a message, which may quote a cell of any size.
+const longestError = 4000
+
+var (
+	errNoLog     = errors.New("refused: Sluice cannot write its log, and answers no call that it cannot record. Ask the person to look at Sluice")
+	errTimedOut  = errors.New("timed out")
+	errCancelled = errors.New("the call was cancelled and its statement stopped")
+	errInternal  = errors.New("Sluice failed on this call; try it another way") //nolint:staticcheck // A name.
+)
+
+// Call runs one tool, and logs the exchange.
+func (g *Gate) Call(ctx context.Context, call Call) Reply {
+	if g.log.Err() != nil {
+		return Reply{Text: []byte(errNoLog.Error()), IsError: true}
+	}
+	r := &request{state: g.state.Load(), ctx: ctx}
+	var unresolved error
+	if call.Tool != ListConnections {
+		if r.target, unresolved = r.resolve(call.Project, call.Environment); unresolved == nil {
+			call.Project, call.Environment = r.target.Project, r.target.Environment
+		}
+	}
+	exchange := g.log.Begin(mcplog.Request{
+		App: call.App, Method: "tools/call", Tool: string(call.Tool), Project: call.Project, Environment: call.Environment,
+		SQL: call.SQL, Table: call.Table, Search: call.Search, Cursor: call.Cursor,
+	}, r.logMasking(r.target))
+
+	text, err := r.run(call, unresolved)
+	if err != nil {
+		text, r.rows = []byte(shorten(strings.ToValidUTF8(r.screen().HideString(err.Error()), "\uFFFD"), longestError)), nil
+	}
+	exchange.End(mcplog.Response{Outcome: outcomeOf(err), Rows: r.rows, Reply: text})
+	return Reply{Text: text, IsError: err != nil}
+}
+
+func outcomeOf(err error) mcplog.Outcome {
+	switch {
+	case err == nil:
+		return mcplog.OK
+	case errors.Is(err, errTimedOut):
+		return mcplog.TimedOut
+	case errors.Is(err, errCancelled), errors.Is(err, drivers.ErrClosed):
+		return mcplog.Cancelled
+	case strings.HasPrefix(err.Error(), "refused"):
+		return mcplog.Refused
+	}
+	return mcplog.Failed
+}
+
+// request is one call on its way to one database.
+type request struct {
+	*state
+	ctx    context.Context
+	target *target
+	db     drivers.Database
+	// rows counts the rows of the reply, for the log.
+	rows *int
+}
+
+func (r *request) run(call Call, unresolved error) (text []byte, err error) {
+	// A fault on one statement must still leave a reply and its record.
+	defer func() {
+		if recover() != nil {
+			text, err = nil, errInternal
+		}
+	}()
+	switch {
+	case call.Malformed != nil:
+		return nil, call.Malformed
+	case call.Tool == ListConnections:
+		return r.listConnections()
+	case call.Tool == Execute:
+		return nil, policy.RefuseExecute()
+	case unresolved != nil:
+		return nil, unresolved
+	}
+	ctx, cancel := context.WithTimeoutCause(r.ctx, r.Settings.Timeout, errTimedOut)
+	defer cancel()
+	defer context.AfterFunc(r.target.alive, cancel)()
+	r.ctx, r.db = ctx, r.target.database()
+
+	switch call.Tool {
+	case ListTables:
+		text, err = r.listTables(call.Search, call.Cursor)
+	case DescribeTable:
+		text, err = r.describeTable(call.Table)
+	default:
+		text, err = r.query(call.SQL)
+	}
+	if err != nil {
+		return nil, r.explain(err)
+	}
+	return text, nil
+}
+
+// explain adds to an error what the model should do about it.
+func (r *request) explain(err error) error {
+	queryErr, _ := errors.AsType[*drivers.QueryError](err)
+	connectErr, _ := errors.AsType[*drivers.ConnectError](err)
+	switch {
+	case connectErr != nil:
+		return fmt.Errorf("cannot connect to %s: %s. Ask the person to test this connection in Sluice", r.target.Name, connectErr.Cause)
+	case r.target.alive.Err() != nil:
+		return drivers.ErrClosed
+	case errors.Is(context.Cause(r.ctx), errTimedOut), queryErr != nil && queryErr.Fault == drivers.TimedOut:
+		return fmt.Errorf("%w after %s and was stopped. Narrow the query with WHERE or LIMIT, or ask the person for a longer timeout", errTimedOut, r.Settings.Timeout)
+	case r.ctx.Err() != nil:
+		return errCancelled
+	case queryErr != nil && queryErr.Fault == drivers.WriteStopped:
+		return fmt.Errorf("refused by the database, which Sluice keeps read-only (%w). Nothing was changed. Use a statement that only reads", err)
+	}
+	return err
+}

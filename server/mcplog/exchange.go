@@ -1,0 +1,78 @@
+package mcplog
+
+import (
+	"strconv"
+	"time"
+
+	"sluice/redact"
+)
+
+// Request is what an app asked. Every field is outside text.
+type Request struct {
+	App string `json:"app"`
+	// Method is the JSON-RPC method, and Tool the tool where that is tools/call.
+	Method      string `json:"method"`
+	Tool        string `json:"tool,omitempty"`
+	Project     string `json:"project,omitempty"`
+	Environment string `json:"environment,omitempty"`
+	SQL         string `json:"sql,omitempty"`
+	Table       string `json:"table,omitempty"`
+	Search      string `json:"search,omitempty"`
+	Cursor      string `json:"cursor,omitempty"`
+}
+
+// Outcome is how an exchange ended.
+type Outcome string
+
+// The outcomes.
+const (
+	OK           Outcome = "ok"
+	Refused      Outcome = "refused"
+	Failed       Outcome = "error"
+	TimedOut     Outcome = "timeout"
+	Cancelled    Outcome = "cancelled"
+	Unauthorized Outcome = "unauthorized"
+)
+
+// Response is what Sluice answered.
+type Response struct {
+	Outcome Outcome
+	// Rows is nil for a reply that has none.
+	Rows *int
+	// Reply is compact JSON if the outcome is OK, and else a message. The log keeps the slice.
+	Reply []byte
+}
+
+// Masking is how a record's own text is screened.
+type Masking struct {
+	Rules *redact.Rules
+	// Screen is asked when the record is written, by which time more may be known.
+	Screen func() *redact.Screen
+}
+
+// Exchange is a request that awaits its response.
+type Exchange struct {
+	log     *Log
+	id      string
+	started time.Time
+	request Request
+	masking Masking
+	// typedSecrets are the literals that were hidden in the SQL. A reply may echo them.
+	typedSecrets []string
+}
+
+// Begin logs a request.
+func (l *Log) Begin(request Request, masking Masking) *Exchange {
+	l.mu.Lock()
+	l.lastID++
+	id := l.idPrefix + "-" + strconv.FormatUint(l.lastID, 10)
+	l.mu.Unlock()
+	x := &Exchange{log: l, id: id, started: time.Now(), request: request, masking: masking}
+	l.add(record{exchange: x, at: x.started})
+	return x
+}
+
+// End logs the response.
+func (x *Exchange) End(response Response) {
+	x.log.add(record{exchange: x, at: time.Now(), response: &response})
+}

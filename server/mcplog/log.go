@@ -1,0 +1,176 @@
+// Package mcplog writes mcp.log, in which every exchange is a REQUEST and a
+// RESPONSE record. Records are masked and written off the reply's path, but none
+// is dropped: a full queue holds callers up, and while the file cannot be
+// written the records wait and Err says why.
+package mcplog
+
+import (
+	"crypto/rand"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"gopkg.in/natefinch/lumberjack.v2"
+)
+
+// FileName is the log's file in the data folder.
+const FileName = "mcp.log"
+
+const (
+	fileMegabytes = 20
+	olderFiles    = 5
+	// gatherTime lets records collect, so that a burst is one write.
+	gatherTime = 20 * time.Millisecond
+	retryTime  = 250 * time.Millisecond
+	// chunkBytes is how much is encoded before it is written.
+	chunkBytes = 256 << 10
+	// mostQueued is how far the writer may fall behind before callers wait.
+	mostQueued = 2 << 20
+)
+
+// Log is safe for concurrent use.
+type Log struct {
+	// idPrefix keeps the ids of one run apart from those of the next.
+	idPrefix string
+	// onChange is told when writing starts or stops failing.
+	onChange func()
+
+	mu          sync.Mutex
+	drained     sync.Cond
+	queue       []record
+	queuedBytes int
+	lastID      uint64
+	failure     error
+	logins      loginFailures
+
+	wake, closing, closed chan struct{}
+
+	// The rest belongs to the writer.
+	file    *lumberjack.Logger
+	written os.FileInfo
+	chunk   []byte
+}
+
+// Open starts the log in a folder. The file is tried at once, so that Err is
+// right before the first call.
+func Open(folder string, onChange func()) *Log {
+	l := &Log{
+		idPrefix: strings.ToLower(rand.Text()[:6]), onChange: onChange,
+		wake: make(chan struct{}, 1), closing: make(chan struct{}), closed: make(chan struct{}),
+		file: &lumberjack.Logger{Filename: filepath.Join(folder, FileName), MaxSize: fileMegabytes, MaxBackups: olderFiles},
+	}
+	l.drained.L = &l.mu
+	l.failure = l.writeChunk()
+	go l.run()
+	return l
+}
+
+// Err says why the log cannot be written, or returns nil.
+func (l *Log) Err() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.failure
+}
+
+// Close writes what is queued.
+func (l *Log) Close() error {
+	close(l.closing)
+	<-l.closed
+	if err := l.Err(); err != nil {
+		return err
+	}
+	return l.file.Close()
+}
+
+func (l *Log) add(r record) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for l.queuedBytes > mostQueued && l.failure == nil {
+		l.drained.Wait()
+	}
+	l.queue, l.queuedBytes = append(l.queue, r), l.queuedBytes+r.size()
+	// The writer is woken by a first record, and again once there is enough for a write.
+	if len(l.queue) == 1 || l.queuedBytes > chunkBytes {
+		select {
+		case l.wake <- struct{}{}:
+		default:
+		}
+	}
+}
+
+func (l *Log) run() {
+	defer close(l.closed)
+	for {
+		var retry <-chan time.Time
+		if l.Err() != nil {
+			retry = time.After(retryTime)
+		}
+		select {
+		case <-l.wake:
+			select {
+			case <-l.wake:
+			case <-time.After(gatherTime):
+			}
+		case <-retry:
+		case <-l.closing:
+			l.flush()
+			return
+		}
+		l.flush()
+	}
+}
+
+func (l *Log) flush() {
+	l.mu.Lock()
+	batch := l.queue
+	l.queue, l.queuedBytes = nil, 0
+	l.drained.Broadcast()
+	l.mu.Unlock()
+
+	var err error
+	for ; len(batch) > 0 && err == nil; batch = batch[1:] {
+		if l.chunk = batch[0].appendLine(l.chunk); len(l.chunk) >= chunkBytes {
+			err = l.writeChunk()
+		}
+	}
+	if err == nil {
+		err = l.writeChunk()
+	}
+
+	l.mu.Lock()
+	for _, unwritten := range batch {
+		l.queuedBytes += unwritten.size()
+	}
+	l.queue = append(batch[:len(batch):len(batch)], l.queue...)
+	changed := (err == nil) != (l.failure == nil)
+	l.failure = err
+	l.drained.Broadcast()
+	l.mu.Unlock()
+	if changed {
+		l.onChange()
+	}
+}
+
+// writeChunk keeps what it could not write for the next try.
+func (l *Log) writeChunk() error {
+	// Records written to a file that was deleted or moved away would be lost.
+	if current, err := os.Stat(l.file.Filename); err != nil || !os.SameFile(current, l.written) {
+		_ = l.file.Close()
+	}
+	n, err := l.file.Write(l.chunk)
+	l.chunk = l.chunk[:copy(l.chunk, l.chunk[max(n, 0):])]
+	if err == nil {
+		l.written, err = os.Stat(l.file.Filename)
+	}
+	if err == nil && l.written.Mode().IsRegular() && l.written.Mode().Perm()&0o077 != 0 {
+		err = os.Chmod(l.file.Filename, 0o600)
+	}
+	if err != nil {
+		_ = l.file.Close()
+		return fmt.Errorf("%s cannot be written, so every call is refused until it can: %w", FileName, err)
+	}
+	return nil
+}

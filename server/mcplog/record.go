@@ -1,0 +1,129 @@
+package mcplog
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+	"time"
+
+	"sluice/policy/statement"
+	"sluice/redact"
+)
+
+const (
+	timeLayout = "2006-01-02T15:04:05.000Z07:00"
+	// longestField bounds every outside text but the SQL.
+	longestField = 1024
+	// shortestEcho keeps a typed 1 or 'a' from blanking the whole reply.
+	shortestEcho = 4
+)
+
+// record is one line that is still to be masked and written.
+type record struct {
+	exchange *Exchange
+	at       time.Time
+	// response is nil in a REQUEST.
+	response *Response
+}
+
+func (r record) size() int {
+	const envelope = 256
+	if r.response != nil {
+		return envelope + len(r.response.Reply)
+	}
+	return envelope + len(r.exchange.request.SQL)
+}
+
+type line struct {
+	Time string `json:"time"`
+	Type string `json:"type"`
+	ID   string `json:"id"`
+	Request
+	Outcome  Outcome  `json:"outcome,omitempty"`
+	Rows     *int     `json:"rows,omitempty"`
+	Duration *float64 `json:"duration_ms,omitempty"`
+	// Message is the reply where that is not JSON.
+	Message string `json:"reply,omitempty"`
+}
+
+// appendLine runs on the writer, for an exchange's REQUEST and then its RESPONSE.
+func (r record) appendLine(out []byte) []byte {
+	x := r.exchange
+	l := line{Time: r.at.Format(timeLayout), Type: "REQUEST", ID: x.id}
+	var reply []byte
+	if r.response == nil {
+		x.maskRequest()
+		l.Request = x.request
+	} else {
+		milliseconds := float64(r.at.Sub(x.started).Microseconds()) / 1000
+		l.Type, l.Outcome, l.Rows, l.Duration = "RESPONSE", r.response.Outcome, r.response.Rows, &milliseconds
+		l.Request = Request{App: x.request.App, Method: x.request.Method, Tool: x.request.Tool, Project: x.request.Project, Environment: x.request.Environment}
+		var isJSON bool
+		if reply, isJSON = x.maskReply(r.response); !isJSON {
+			l.Message, reply = string(reply), nil
+		}
+	}
+
+	start := len(out)
+	buffer := bytes.NewBuffer(out)
+	encoder := json.NewEncoder(buffer)
+	encoder.SetEscapeHTML(false)
+	// Strings and numbers always encode.
+	_ = encoder.Encode(l)
+	out = buffer.Bytes()
+	if reply != nil {
+		// Spliced in, because the encoder would scan the rows once more.
+		out = append(append(append(out[:len(out)-len("}\n")], `,"reply":`...), reply...), "}\n"...)
+	}
+	return append(out[:start], escapeLineBreaks(out[start:])...)
+}
+
+// otherLineBreaks are allowed in JSON strings, but end a line for some readers.
+var otherLineBreaks = [][2]string{{"\u0085", `\u0085`}, {"\u2028", `\u2028`}, {"\u2029", `\u2029`}}
+
+func escapeLineBreaks(text []byte) []byte {
+	for _, pair := range otherLineBreaks {
+		if bytes.Contains(text, []byte(pair[0])) {
+			text = bytes.ReplaceAll(text, []byte(pair[0]), []byte(pair[1]))
+		}
+	}
+	return text
+}
+
+func (x *Exchange) maskRequest() {
+	r, screen := &x.request, x.masking.Screen()
+	hide := func(text string, most int) string {
+		if len(text) > most {
+			text = text[:most] + "…"
+		}
+		return string(redact.HideEmails(screen.Hide([]byte(text))))
+	}
+	r.SQL, x.typedSecrets = x.masking.Rules.TypedSecrets(r.SQL[:min(len(r.SQL), statement.MaxBytes+1)])
+	r.SQL = hide(r.SQL, 2*statement.MaxBytes)
+	for _, field := range []*string{&r.App, &r.Method, &r.Tool, &r.Project, &r.Environment, &r.Table, &r.Search, &r.Cursor} {
+		*field = hide(*field, longestField)
+	}
+}
+
+// maskReply only takes away: the reply was already masked for the assistant.
+func (x *Exchange) maskReply(response *Response) (reply []byte, isJSON bool) {
+	reply, isJSON = response.Reply, response.Outcome == OK && len(response.Reply) > 0
+	var echoes []string
+	for _, secret := range x.typedSecrets {
+		if len(secret) >= shortestEcho {
+			echoes = append(echoes, secret, redact.Placeholder)
+			if quoted, _ := json.Marshal(secret); len(quoted) > len(secret)+2 {
+				echoes = append(echoes, string(quoted[1:len(quoted)-1]), redact.Placeholder)
+			}
+		}
+	}
+	if echoes != nil {
+		reply = []byte(strings.NewReplacer(echoes...).Replace(string(reply)))
+		isJSON = isJSON && json.Valid(reply)
+	}
+	if !isJSON || x.request.Tool == "" {
+		reply = x.masking.Screen().Hide(reply)
+		isJSON = isJSON && json.Valid(reply)
+	}
+	return redact.HideEmails(reply), isJSON
+}

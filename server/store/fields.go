@@ -1,0 +1,24 @@
+package store
+
+import (
+	"gorm.io/gorm"
+
+	"sluice/redact"
+)
+
+// FieldRules returns the omitted values and the exemptions, ordered by name.
+func (s *Store) FieldRules() ([]redact.FieldRule, error) {
+	var rules []redact.FieldRule
+	err := s.db.Raw(`SELECT field, hidden FROM field_rules ORDER BY field COLLATE NOCASE`).Scan(&rules).Error
+	return rules, err
+}
+
+// SaveFieldRules replaces them all.
+func (s *Store) SaveFieldRules(rules []redact.FieldRule) error {
+	return s.db.Transaction(func(tx *gorm.DB) error {
+		if err := tx.Exec(`DELETE FROM field_rules`).Error; err != nil || len(rules) == 0 {
+			return err
+		}
+		return tx.Table("field_rules").CreateInBatches(rules, 500).Error
+	})
+}
