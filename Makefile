@@ -21,7 +21,7 @@ lint:
 
 bench:
 	@.ci/setup test
-	.ci/sandbox go test -run '^$$' -bench . $(or $(PKG),./ui/cli) $(ARGS)
+	.ci/sandbox go test -p 1 -run '^$$' -bench . $(or $(PKG),./ui/cli ./server/core) $(ARGS)
 
 clean:
 	rm -rf bin

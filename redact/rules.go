@@ -72,6 +72,8 @@ type Rules struct {
 	// verdicts saves splitting the same names into words on every call.
 	verdicts sync.Map
 	cached   atomic.Int32
+	// keyScreen finds hidden keys in samples of JSON.
+	keyScreen func() *Screen
 }
 
 type verdict struct {
@@ -88,6 +90,7 @@ const (
 // NewRules puts the person's rules on top of the built-in ones.
 func NewRules(own []FieldRule) *Rules {
 	r := &Rules{own: map[fieldKey]bool{}, omitted: map[string]bool{}}
+	r.keyScreen = sync.OnceValue(func() *Screen { return NewScreen(r) })
 	for _, rule := range own {
 		key := keyOf(rule.Field)
 		r.own[key] = rule.Hidden

@@ -43,7 +43,7 @@ func (t *tracer) sample(d document) *sample {
 		return seen
 	}
 	seen := &sample{secretPaths: map[string]bool{}}
-	screen := NewScreen(t.rules)
+	screen := t.rules.keyScreen()
 	complete, err := t.db.Sample(d.table, d.column, func(value []byte) bool {
 		if screen.hasHiddenKey(value) {
 			var parsed any

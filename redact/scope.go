@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"slices"
 	"strings"
 
 	"sluice/policy/names"
@@ -114,13 +115,11 @@ func (t *tracer) sourceNamed(s *scope, name string) (columns []column, found boo
 }
 
 func starOf(columns []column) []column {
-	visible := make([]column, 0, len(columns))
-	for _, c := range columns {
-		if !c.invisible {
-			visible = append(visible, c)
-		}
+	isInvisible := func(c column) bool { return c.invisible }
+	if !slices.ContainsFunc(columns, isInvisible) {
+		return slices.Clip(columns)
 	}
-	return visible
+	return slices.DeleteFunc(slices.Clone(columns), isInvisible)
 }
 
 func unordered(columns []column) []column {

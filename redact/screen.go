@@ -44,8 +44,8 @@ const anchorLength = 3
 // separators, so that ordinary text costs about a nanosecond a byte.
 type Screen struct {
 	rules *Rules
-	// anchored has a bit set for the hash of each anchor.
-	anchored [1 << 10]uint64
+	// anchored is set for the hash of each anchor.
+	anchored [1 << hashBits]bool
 	shapes   map[uint32][]shape
 	// keepPlaces leaves hosts, users and connection strings, less their passwords.
 	keepPlaces bool
@@ -71,14 +71,17 @@ func newScreen(rules *Rules, keepPlaces bool, known []string) *Screen {
 		}
 	}
 	for _, shape := range shapes {
-		window := uint32(shape.anchor[0])<<16 | uint32(shape.anchor[1])<<8 | uint32(shape.anchor[2])
+		window := windowBefore([]byte(shape.anchor), anchorLength)
 		s.shapes[window] = append(s.shapes[window], shape)
-		s.anchored[hash(window)>>6] |= 1 << (hash(window) & 63)
+		s.anchored[hash(window)] = true
 	}
 	return s
 }
 
-func hash(window uint32) uint32 { return (window << 8) * 0x9E3779B1 >> 16 }
+const hashBits = 14
+
+// hash mixes a window's last three bytes; the multiplier's low byte is zero to drop the fourth.
+func hash(window uint32) uint32 { return window * 0x3779B100 >> (32 - hashBits) }
 
 // isDistinctive tells a value that is worth hiding everywhere from one that
 // would blank ordinary words and numbers.
@@ -119,29 +122,40 @@ func (s *Screen) Hide(text []byte) []byte {
 		return text
 	}
 	var spans []span
-	var window uint32
-	for i := 0; i < len(text); i++ {
-		c := text[i]
-		window = window<<8 | uint32(c)
-		h := hash(window)
-		if s.anchored[h>>6]&(1<<(h&63)) == 0 && c != ':' && c != '=' {
-			continue
-		}
-		if found := s.findAt(text, i, window&(1<<24-1)); found.end > found.start {
-			spans = append(spans, found)
-			i, window = max(i, found.end-1), 0
+	for i := s.nextCandidate(text, 0); i < len(text); i = s.nextCandidate(text, i+1) {
+		if found := s.findAt(text, i); found.end > found.start {
+			spans, i = append(spans, found), max(i, found.end-1)
 		}
 	}
 	return replace(text, spans)
 }
 
+// nextCandidate returns where the next separator or likely anchor ends, or the text's length.
+func (s *Screen) nextCandidate(text []byte, from int) int {
+	window, anchored := windowBefore(text, from), &s.anchored
+	for i, c := range text[from:] {
+		if window = window<<8 | uint32(c); anchored[hash(window)] || c == ':' || c == '=' {
+			return from + i
+		}
+	}
+	return len(text)
+}
+
+// windowBefore packs the anchorLength bytes that end before text[end].
+func windowBefore(text []byte, end int) (window uint32) {
+	for _, c := range text[max(0, end-anchorLength):end] {
+		window = window<<8 | uint32(c)
+	}
+	return window
+}
+
 // findAt looks for a secret whose anchor or separator ends at text[i].
-func (s *Screen) findAt(text []byte, i int, window uint32) (longest span) {
+func (s *Screen) findAt(text []byte, i int) (longest span) {
 	if text[i] == ':' || text[i] == '=' {
 		longest = s.findMember(text, i)
 	}
 	if at := i + 1 - anchorLength; at >= 0 {
-		for _, shape := range s.shapes[window] {
+		for _, shape := range s.shapes[windowBefore(text, i+1)] {
 			if len(text)-at >= len(shape.anchor) && string(text[at:at+len(shape.anchor)]) == shape.anchor {
 				if found := shape.find(text, at); found.end > max(found.start, longest.end) {
 					longest = found

@@ -129,3 +129,18 @@ func BenchmarkScreen(b *testing.B) {
 		})
 	}
 }
+
+// FuzzText holds that no text makes a screen panic, and that one with nothing hidden comes back whole.
+func FuzzText(f *testing.F) {
+	f.Add(`{"password": "a\"b", "u": "postgres://a:b@c/d"} Bearer abcdef123456 a@b.co INSERT INTO t VALUES ($a$x$a$) -- pwd = 'x'`)
+	rules := NewRules(nil)
+	screen := NewScreen(rules, "c0rrect-horse")
+	f.Fuzz(func(t *testing.T, text string) {
+		typed, _ := rules.TypedSecrets(text)
+		for _, got := range []string{screen.HideString(text), screen.HideDefinition(text), string(HideEmails([]byte(text))), typed} {
+			if got != text && !strings.Contains(got, Placeholder) {
+				t.Errorf("%q became %q", text, got)
+			}
+		}
+	})
+}

@@ -27,7 +27,8 @@ type sqlToken struct {
 }
 
 // tokenizeLoosely splits text that may be SQL of any dialect, and never fails.
-func tokenizeLoosely(text []byte, backslashes bool) (tokens []sqlToken) {
+func tokenizeLoosely(text []byte, backslashes bool) []sqlToken {
+	tokens := make([]sqlToken, 0, len(text)/5+1)
 	isWordByte := func(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' || c >= 0x80 }
 	for at := runEnd(text, 0, isSpace); at < len(text); at = runEnd(text, at, isSpace) {
 		rest := text[at:]

@@ -60,6 +60,10 @@ func soleCondition(q *statement.Query) *statement.Expr {
 // namedOutputs are the result's columns as later clauses can name them.
 func namedOutputs(q *statement.Query, columns []column) []column {
 	if q.Branches == nil {
+		// Plain columns add no name that the sources do not have.
+		if !slices.ContainsFunc(q.Outputs, addsName) {
+			return nil
+		}
 		return worthTracing(columns)
 	}
 	// After a set operation, SQLite also takes the names of later branches.
@@ -68,6 +72,10 @@ func namedOutputs(q *statement.Query, columns []column) []column {
 		named[i].loose = true
 	}
 	return named
+}
+
+func addsName(o statement.Output) bool {
+	return o.Alias != "" || o.Expr.Args != nil || o.Expr.Kind != statement.Column && o.Expr.Kind != statement.Star
 }
 
 // sortKey also reads a key that is the position of an output.
@@ -97,7 +105,7 @@ func (t *tracer) outputs(outputs []statement.Output, star []column, s *scope) []
 		visible := s
 		if t.dialect.Grammar == statement.MySQL && e.Kind != statement.Column {
 			// A subquery in MySQL's select list can name the aliases before it.
-			visible = &scope{outer: s, porous: true, sources: []source{{columns: worthTracing(columns)}}}
+			visible = &scope{outer: s, porous: true, sources: []source{{columns: slices.Clip(columns)}}}
 		}
 		c := column{name: output.Alias, taint: t.expr(e, visible)}
 		if e.Kind == statement.Column {

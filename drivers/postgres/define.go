@@ -132,7 +132,7 @@ func (db *database) Define(ctx context.Context, refs []statement.Ref) ([]*statem
 		lookup.args, lookup.sink = []string{keyArray(list)}, results[kind]
 		steps = append(steps, lookup)
 	}
-	if err := db.transact(ctx, timeLeft(ctx), steps...); err != nil {
+	if err := db.transact(ctx, noTimeout, steps...); err != nil {
 		return nil, err
 	}
 	definitions := make([]*statement.Definition, len(refs))

@@ -2,7 +2,7 @@
 //
 // A read is one round trip: BEGIN READ ONLY, a guard that fails if a definition
 // has changed, the statement with a row limit, and ROLLBACK go out together.
-// Nothing is left in the session, so it works through a transaction pooler.
+// Behind a transaction pooler, nothing is left in the session.
 package postgres
 
 import (
@@ -111,6 +111,8 @@ type session struct {
 	// prepared holds the names of Sluice's own statements that the server has.
 	// It is nil behind a pooler, where the next transaction may land elsewhere.
 	prepared map[string]bool
+	// timeout is what the session's own settings were made for.
+	timeout time.Duration
 	// running is set while the server may still be at work on a statement.
 	running bool
 }

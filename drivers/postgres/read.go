@@ -31,18 +31,33 @@ func (db *database) Read(ctx context.Context, request drivers.Request, rows driv
 	return db.transact(ctx, request.Timeout, steps...)
 }
 
+// noTimeout is for Sluice's own catalogue queries, which only their context stops.
+const noTimeout = 0
+
 // transact runs the steps in one read-only transaction and one round trip.
 func (db *database) transact(ctx context.Context, timeout time.Duration, steps ...step) error {
-	all := append(make([]step, 0, len(steps)+4),
-		step{name: "sluice_begin", sql: "BEGIN READ ONLY"},
-		step{name: "sluice_settings", sql: settingsSQL, args: []string{strconv.FormatInt(timeout.Milliseconds(), 10), db.address.SearchPath}})
-	all = append(append(all, steps...), step{name: "sluice_rollback", sql: "ROLLBACK"})
-	return db.pool.Use(ctx, func(s *session) error { return s.exchange(ctx, all) })
+	return db.pool.Use(ctx, func(s *session) error {
+		all := append(make([]step, 0, len(steps)+3), step{name: "sluice_begin", sql: "BEGIN READ ONLY"})
+		settings := func(forTransaction bool) step {
+			return step{sql: settingsSQL, args: []string{strconv.FormatInt(timeout.Milliseconds(), 10), db.address.SearchPath, strconv.FormatBool(forTransaction)}}
+		}
+		switch {
+		// Behind a pooler, only a transaction's own settings are sure to apply.
+		case s.prepared == nil, timeout == noTimeout:
+			all = append(all, settings(true))
+		case timeout != s.timeout:
+			if err := s.exchange(ctx, []step{settings(false)}); err != nil {
+				return err
+			}
+			s.timeout = timeout
+		}
+		return s.exchange(ctx, append(append(all, steps...), step{name: "sluice_rollback", sql: "ROLLBACK"}))
+	})
 }
 
-// settingsSQL lasts for one transaction. It also keeps values exact.
-const settingsSQL = `SELECT pg_catalog.set_config('statement_timeout', $1, true), pg_catalog.set_config('bytea_output', 'hex', true),
-	pg_catalog.set_config('extra_float_digits', '3', true), CASE WHEN $2 <> '' THEN pg_catalog.set_config('search_path', $2, true) END`
+// settingsSQL also keeps values exact.
+const settingsSQL = `SELECT pg_catalog.set_config('statement_timeout', $1, $3), pg_catalog.set_config('bytea_output', 'hex', $3),
+	pg_catalog.set_config('extra_float_digits', '3', $3), CASE WHEN $2 <> '' THEN pg_catalog.set_config('search_path', $2, $3) END`
 
 func (s *session) exchange(ctx context.Context, steps []step) error {
 	s.running = true

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"strconv"
-	"time"
 
 	"sluice/drivers"
 	"sluice/policy/statement"
@@ -47,24 +46,16 @@ const indexesSQL = `SELECT c.relname, coalesce(a.attname, pg_get_indexdef(i.inde
 	LEFT JOIN pg_catalog.pg_attribute a ON a.attrelid = i.indrelid AND a.attnum = i.indkey[n - 1]
 	WHERE i.indrelid = to_regclass($1) ORDER BY c.relname, n`
 
-// timeLeft gives the server the call's own deadline, or 0 for none.
-func timeLeft(ctx context.Context) time.Duration {
-	if deadline, ok := ctx.Deadline(); ok {
-		return max(time.Until(deadline), time.Millisecond)
-	}
-	return 0
-}
-
 func (db *database) Tables(ctx context.Context, columnSearch string) ([]drivers.TableEntry, error) {
 	var rows drivers.Strings
-	err := db.transact(ctx, timeLeft(ctx), step{sql: tablesSQL, args: []string{columnSearch}, sink: &rows})
+	err := db.transact(ctx, noTimeout, step{sql: tablesSQL, args: []string{columnSearch}, sink: &rows})
 	return drivers.Entries(rows), err
 }
 
 func (db *database) Describe(ctx context.Context, name statement.Name) (*drivers.Table, error) {
 	var head, columns, foreignKeys, indexes drivers.Strings
 	args := []string{drivers.Quote(statement.Postgres, name)}
-	err := db.transact(ctx, timeLeft(ctx),
+	err := db.transact(ctx, noTimeout,
 		step{name: "sluice_table", sql: tableSQL, args: args, sink: &head},
 		step{name: "sluice_columns", sql: columnsSQL, args: args, sink: &columns},
 		step{name: "sluice_foreign_keys", sql: foreignKeysSQL, args: args, sink: &foreignKeys},

@@ -67,6 +67,9 @@ func checkPostgresDepth(sql string) error {
 		}
 		switch t.key {
 		case "(", "[", "CASE":
+			if t.key == "[" {
+				level.operators++
+			}
 			if levels = append(levels, depthLevel{opener: t.key}); len(levels) > MaxNesting {
 				return ErrTooDeep
 			}

@@ -33,6 +33,8 @@ type Call struct {
 	Search, Cursor       string
 	// Malformed, if set, is what is wrong with the arguments, and is the reply.
 	Malformed error
+	// Buffer, if set, may be used for the reply, which saves allocating one for each.
+	Buffer []byte
 }
 
 // Reply is compact JSON, or for an error a message that says what would work.
@@ -56,7 +58,7 @@ func (g *Gate) Call(ctx context.Context, call Call) Reply {
 	if g.log.Err() != nil {
 		return Reply{Text: []byte(errNoLog.Error()), IsError: true}
 	}
-	r := &request{state: g.state.Load(), ctx: ctx}
+	r := &request{state: g.state.Load(), ctx: ctx, buffer: call.Buffer}
 	var unresolved error
 	if call.Tool != ListConnections {
 		if r.target, unresolved = r.resolve(call.Project, call.Environment); unresolved == nil {
@@ -96,6 +98,7 @@ type request struct {
 	ctx    context.Context
 	target *target
 	db     drivers.Database
+	buffer []byte
 	// rows counts the rows of the reply, for the log.
 	rows *int
 }

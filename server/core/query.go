@@ -50,7 +50,7 @@ func (r *request) judgeAndRun(sql string, described *statement.Statement, traits
 	if err := r.db.Read(r.ctx, read, &maskingSink{next: result, plan: plan, request: r}); err != nil {
 		return nil, r.withNearMatches(withholdData(err, plan), traits.Dialect, described, catalog)
 	}
-	text, err := result.finish()
+	text, err := result.finish(r.buffer[:0])
 	r.rows = new(result.rows())
 	return text, err
 }

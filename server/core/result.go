@@ -157,8 +157,8 @@ func (r *result) cutRow(cells []drivers.Cell, room int) bool {
 	return true
 }
 
-// finish returns the reply, which owes nothing to the result's buffers.
-func (r *result) finish() ([]byte, error) {
+// finish appends the reply to out.
+func (r *result) finish(out []byte) ([]byte, error) {
 	head := r.head()
 	for len(head)+len(r.body)+len(tail) > r.maxBytes && r.rows() > 0 {
 		r.keepRows(r.rows() - 1)
@@ -172,7 +172,7 @@ func (r *result) finish() ([]byte, error) {
 	if r.room() < 0 || r.overAll && r.rows() == 0 {
 		return nil, fmt.Errorf("the result has too many columns for one row to fit in %d bytes; select fewer columns", r.maxBytes)
 	}
-	return slices.Concat([]byte(head), r.body, []byte(tail)), nil
+	return append(append(append(out, head...), r.body...), tail...), nil
 }
 
 func (r *result) head() string {

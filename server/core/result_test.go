@@ -30,7 +30,7 @@ func encode(rows [][]drivers.Cell, maxRows, maxBytes int) ([]byte, error) {
 			break
 		}
 	}
-	return r.finish()
+	return r.finish(nil)
 }
 
 func TestResultKeepsItsPromises(t *testing.T) {

@@ -30,7 +30,8 @@ type exchange struct {
 	http.ResponseWriter
 	body []byte
 	// text replaces the placeholder. It is nil unless the request reached the gate.
-	text []byte
+	text    []byte
+	buffers *buffers
 	// kept is the start of any other response, for the log.
 	kept []byte
 	// status is held back until the response's length is known.
@@ -44,7 +45,8 @@ func exchangeOf(ctx context.Context) *exchange { return ctx.Value(exchangeKey{})
 func (e *Endpoint) serve(w http.ResponseWriter, r *http.Request) {
 	e.serving.RLock()
 	defer e.serving.RUnlock()
-	x := &exchange{ResponseWriter: w}
+	x := &exchange{ResponseWriter: w, buffers: spareBuffers.Get().(*buffers)}
+	defer spareBuffers.Put(x.buffers)
 	defer func() {
 		x.sendStatus()
 		if x.text == nil && r.Method == http.MethodPost {
@@ -93,7 +95,10 @@ func (x *exchange) sendStatus() {
 	}
 }
 
-var responses = sync.Pool{New: func() any { return new([]byte) }}
+// buffers hold a tool's text, and the response around it.
+type buffers struct{ text, response []byte }
+
+var spareBuffers = sync.Pool{New: func() any { return new(buffers) }}
 
 // Write receives each message whole, since the library encodes before it writes.
 func (x *exchange) Write(message []byte) (int, error) {
@@ -103,14 +108,13 @@ func (x *exchange) Write(message []byte) (int, error) {
 		x.sendStatus()
 		return x.ResponseWriter.Write(message)
 	}
-	buffer := responses.Get().(*[]byte)
-	defer responses.Put(buffer)
-	*buffer = append(core.AppendEscaped(append((*buffer)[:0], before...), x.text), after...)
+	response := append(core.AppendEscaped(append(x.buffers.response[:0], before...), x.text), after...)
+	x.buffers.response = response
 	if x.status != 0 && x.Header().Get("Content-Type") == "application/json" {
-		x.Header().Set("Content-Length", strconv.Itoa(len(*buffer)))
+		x.Header().Set("Content-Length", strconv.Itoa(len(response)))
 	}
 	x.sendStatus()
-	_, err := x.ResponseWriter.Write(*buffer)
+	_, err := x.ResponseWriter.Write(response)
 	return len(message), err
 }
 

@@ -58,9 +58,12 @@ func newMCPServer(gate *core.Gate, version string) *server.MCPServer {
 	for _, t := range tools {
 		s.AddTool(t.schema(), func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			call, err := t.call(request.GetArguments())
-			call.App, call.Malformed = appName(ctx, request.Header), err
+			x := exchangeOf(ctx)
+			call.App, call.Malformed, call.Buffer = appName(ctx, request.Header), err, x.buffers.text
 			reply := gate.Call(ctx, call)
-			exchangeOf(ctx).text = reply.Text
+			if x.text = reply.Text; cap(x.text) > cap(x.buffers.text) {
+				x.buffers.text = x.text
+			}
 			return &mcp.CallToolResult{Content: []mcp.Content{mcp.NewTextContent(placeholder)}, IsError: reply.IsError}, nil
 		})
 	}

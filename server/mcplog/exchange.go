@@ -2,6 +2,7 @@ package mcplog
 
 import (
 	"strconv"
+	"sync"
 	"time"
 
 	"sluice/redact"
@@ -39,7 +40,7 @@ type Response struct {
 	Outcome Outcome
 	// Rows is nil for a reply that has none.
 	Rows *int
-	// Reply is compact JSON if the outcome is OK, and else a message. The log keeps the slice.
+	// Reply is compact JSON if the outcome is OK, and else a message.
 	Reply []byte
 }
 
@@ -72,7 +73,12 @@ func (l *Log) Begin(request Request, masking Masking) *Exchange {
 	return x
 }
 
+// spareResponses keeps the copies of replies from being most of what a call allocates.
+var spareResponses = sync.Pool{New: func() any { return new(Response) }}
+
 // End logs the response.
 func (x *Exchange) End(response Response) {
-	x.log.add(record{exchange: x, at: time.Now(), response: &response})
+	kept := spareResponses.Get().(*Response)
+	kept.Outcome, kept.Rows, kept.Reply = response.Outcome, response.Rows, append(kept.Reply[:0], response.Reply...)
+	x.log.add(record{exchange: x, at: time.Now(), response: kept})
 }

@@ -26,9 +26,9 @@ const (
 	gatherTime = 20 * time.Millisecond
 	retryTime  = 250 * time.Millisecond
 	// chunkBytes is how much is encoded before it is written.
-	chunkBytes = 256 << 10
+	chunkBytes = 128 << 10
 	// mostQueued is how far the writer may fall behind before callers wait.
-	mostQueued = 2 << 20
+	mostQueued = 1 << 20
 )
 
 // Log is safe for concurrent use.

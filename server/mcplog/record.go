@@ -55,6 +55,7 @@ func (r record) appendLine(out []byte) []byte {
 		x.maskRequest()
 		l.Request = x.request
 	} else {
+		defer spareResponses.Put(r.response)
 		milliseconds := float64(r.at.Sub(x.started).Microseconds()) / 1000
 		l.Type, l.Outcome, l.Rows, l.Duration = "RESPONSE", r.response.Outcome, r.response.Rows, &milliseconds
 		l.Request = Request{App: x.request.App, Method: x.request.Method, Tool: x.request.Tool, Project: x.request.Project, Environment: x.request.Environment}
@@ -75,16 +76,16 @@ func (r record) appendLine(out []byte) []byte {
 		// Spliced in, because the encoder would scan the rows once more.
 		out = append(append(append(out[:len(out)-len("}\n")], `,"reply":`...), reply...), "}\n"...)
 	}
-	return append(out[:start], escapeLineBreaks(out[start:])...)
+	return escapeLineBreaks(out, start)
 }
 
 // otherLineBreaks are allowed in JSON strings, but end a line for some readers.
 var otherLineBreaks = [][2]string{{"\u0085", `\u0085`}, {"\u2028", `\u2028`}, {"\u2029", `\u2029`}}
 
-func escapeLineBreaks(text []byte) []byte {
+func escapeLineBreaks(text []byte, from int) []byte {
 	for _, pair := range otherLineBreaks {
-		if bytes.Contains(text, []byte(pair[0])) {
-			text = bytes.ReplaceAll(text, []byte(pair[0]), []byte(pair[1]))
+		if bytes.Contains(text[from:], []byte(pair[0])) {
+			text = append(text[:from], bytes.ReplaceAll(text[from:], []byte(pair[0]), []byte(pair[1]))...)
 		}
 	}
 	return text

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"regexp"
 	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -45,12 +44,12 @@ var benchCases = []benchCase{
 
 // BenchmarkQuery times the query tool through HTTP. With several clients, ns/op
 // is the elapsed time over all their calls. peak-MB is the server's most
-// resident memory up to that case.
+// resident memory up to that case; own-MB leaves out the pages of its files.
 func BenchmarkQuery(b *testing.B) {
 	for _, engine := range dbtest.Engines() {
 		b.Run(string(engine), func(b *testing.B) {
 			db := dbtest.New(b, engine)
-			createTracks(b, db)
+			db.AddTracks(b, 1000)
 			home := newHome(b)
 			addDatabase(home, db)
 			home.OK("config", "set", "max-bytes", "1000000")
@@ -61,7 +60,8 @@ func BenchmarkQuery(b *testing.B) {
 					sluice.check(b, c)
 					b.ResetTimer()
 					sluice.run(b, c, b.N)
-					b.ReportMetric(peakMegabytes(b, server), "peak-MB")
+					b.ReportMetric(megabytes(b, server, "VmHWM"), "peak-MB")
+					b.ReportMetric(megabytes(b, server, "RssAnon"), "own-MB")
 				})
 			}
 			if engine == dbtest.Postgres {
@@ -91,30 +91,6 @@ func compareWithFloor(b *testing.B, db *dbtest.Database, sluice *caller) {
 			b.ReportMetric(float64(guarded)/float64(bare), "x-floor")
 		})
 	}
-}
-
-// createTracks makes a million rows with the columns and widths of Chinook's tracks.
-func createTracks(b *testing.B, db *dbtest.Database) {
-	numbers := make([]string, 1000)
-	for n := range numbers {
-		numbers[n] = fmt.Sprintf("(%d)", n)
-	}
-	join, analyze := func(text, number string) string { return "'" + text + "' || (" + number + ")" }, "ANALYZE tracks"
-	if db.Engine == dbtest.MySQL || db.Engine == dbtest.MariaDB {
-		join, analyze = func(text, number string) string { return "concat('" + text + "', " + number + ")" }, "ANALYZE TABLE tracks"
-	}
-	db.Exec(b, `CREATE TABLE thousand (n integer PRIMARY KEY); INSERT INTO thousand VALUES `+strings.Join(numbers, ",")+`;
-		CREATE TABLE tracks (track_id integer PRIMARY KEY, name varchar(200) NOT NULL, album_id integer, media_type_id integer NOT NULL,
-			genre_id integer, composer varchar(220), milliseconds integer NOT NULL, bytes integer, unit_price numeric(10, 2) NOT NULL);
-		INSERT INTO tracks SELECT id, `+join("Canção Number ", "id")+`, id % 347 + 1, id % 5 + 1, id % 25 + 1,
-			CASE WHEN id % 4 > 0 THEN `+join("Strings, Brass & Chorus No. ", "id % 850")+` END,
-			120000 + id * 37 % 300000, 4000000 + id * 991 % 8000000, 0.99
-		FROM (SELECT a.n * 1000 + b.n + 1 AS id FROM thousand a CROSS JOIN thousand b) ids ORDER BY id`)
-	if db.Engine == dbtest.Postgres {
-		// Or autovacuum would start on the new rows while they are timed.
-		analyze = "VACUUM ANALYZE tracks"
-	}
-	db.Exec(b, analyze)
 }
 
 // caller is a lean client: it keeps its connections and does not decode replies.
@@ -188,12 +164,10 @@ func (c *caller) run(b *testing.B, test benchCase, calls int) time.Duration {
 	return time.Since(started)
 }
 
-var peakResident = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
-
-func peakMegabytes(b *testing.B, process *apptest.Process) float64 {
-	match := peakResident.FindStringSubmatch(readFile(b, fmt.Sprintf("/proc/%d/status", process.PID())))
+func megabytes(b *testing.B, process *apptest.Process, field string) float64 {
+	match := regexp.MustCompile(field + `:\s*(\d+) kB`).FindStringSubmatch(readFile(b, fmt.Sprintf("/proc/%d/status", process.PID())))
 	if match == nil {
-		b.Fatal("the kernel reports no peak memory")
+		b.Fatal("the kernel reports no " + field)
 	}
 	kilobytes, err := strconv.ParseFloat(match[1], 64)
 	must(b, err)
