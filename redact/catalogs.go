@@ -13,7 +13,7 @@ var (
 	// identityColumns hold users, hosts and paths in any system table or SHOW.
 	identityColumns = statement.NewWords(`usename rolname groname rolename role_name roles username user_name current_user grantor grantee definer
 		authorization_identifier schema_owner tableowner viewowner matviewowner sequenceowner statistics_owner owner
-		client_addr client_hostname client_port client_dn issuer_dn principal sender_host sender_port client ip
+		client_addr client_hostname client_port client_dn issuer_dn principal sender_host sender_port client ip port
 		user_host processlist_user processlist_host proxied_user proxied_host from_user from_host to_user to_host role role_host
 		default_role default_role_user default_role_host grantee_host grantor_host master_host master_user source_host source_user
 		master_port source_port member_host member_port waiting_account blocking_account host_or_ip
@@ -30,7 +30,7 @@ var (
 
 	// secretTableColumns are secret in one system table or SHOW.
 	secretTableColumns = statement.NewWords(`column_stats.min_value column_stats.max_value pg_config.setting pg_largeobject.data
-		servers.socket servers.port servers.options error_log.data user_variables.variable_value user_variables_by_thread.variable_value
+		servers.socket servers.options error_log.data user_variables.variable_value user_variables_by_thread.variable_value
 		session_connect_attrs.attr_value session_account_connect_attrs.attr_value optimizer_trace.trace innodb_ft_index_table.word
 		innodb_ft_index_cache.word`)
 	secretReports = regexp.MustCompile(`^show (warnings|errors|create user|engine .*|profiles)$`)

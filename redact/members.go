@@ -37,17 +37,25 @@ func (s *Screen) findQuotedMember(text []byte, at int) span {
 	keyEnd := runStart(text, closing, 15, func(c byte) bool { return c == '\\' })
 	q := quoting{mark: text[closing], escapes: closing - keyEnd}
 	keyStart := runStart(text, keyEnd, longestKey, func(c byte) bool { return c != q.mark })
-	class := s.rules.Field(unescapeKey(text[keyStart:keyEnd]))
+	key := unescapeKey(text[keyStart:keyEnd])
+	class := s.rules.Field(key, s.owners...)
 	if class == Visible || s.keepPlaces && class != Secret {
 		return span{}
 	}
 	start = runEnd(text, start, isSpace)
+	if class == Place && !q.opensAt(text, start) {
+		return span{}
+	}
 	end := q.valueEnd(text, start)
-	value := text[start:end]
-	if class == Place && !q.opensAt(text, start) || len(value) <= len("false") && constants[strings.ToLower(string(value))] {
+	if value := text[start:end]; len(value) <= len("false") && constants[strings.ToLower(string(value))] || isTally(key, value) {
 		return span{}
 	}
 	return span{start, end, string(text[keyEnd : closing+1])}
+}
+
+// isTally tells "tokens": 512 and pass=3 from the secrets that have those names.
+func isTally(key string, value []byte) bool {
+	return len(value) <= 9 && secretAlone[strings.ToLower(key)] && runEnd(value, 0, isDigit) == len(value)
 }
 
 var constants = map[string]bool{"null": true, "true": true, "false": true, "none": true}
@@ -115,30 +123,35 @@ func (q quoting) valueEnd(text []byte, at int) int {
 }
 
 // findAssignment reads password=x, as in a connection string or a URL's query,
-// and the value of an Authorization header.
+// password: x where x is no ordinary word, and the value of an Authorization header.
 func (s *Screen) findAssignment(text []byte, at int) span {
-	keyStart := runStart(text, at, longestKey, isTokenByte)
-	key, start := string(text[keyStart:at]), at+1
-	if text[at] == ':' {
-		if !strings.EqualFold(key, "authorization") && !strings.EqualFold(key, "x-api-key") {
-			return span{}
-		}
-		start = runEnd(text, start, isSpace)
-		if scheme := runEnd(text, start, isLetter); scheme < len(text) && text[scheme] == ' ' && authSchemes[strings.ToLower(string(text[start:scheme]))] {
-			start = scheme + 1
-		} else if runEnd(text, start, isURIByte)-start < 16 {
-			return span{}
-		}
-	} else if key == "" || s.rules.Field(key) != Secret {
+	keyEnd := runStart(text, at, 1, isSpace)
+	key := string(text[runStart(text, keyEnd, longestKey, func(c byte) bool { return isTokenByte(c) || c >= 0x80 }):keyEnd])
+	if key == "" || s.rules.Field(key, s.owners...) != Secret {
 		return span{}
 	}
-	if q := (quoting{mark: '\''}); q.opensAt(text, start) {
-		return span{start, q.stringEnd(text, start), "'"}
+	start := at + 1
+	if text[at] == ':' || keyEnd < at {
+		start = runEnd(text, start, func(c byte) bool { return c == ' ' })
 	}
-	if q := (quoting{mark: '"'}); q.opensAt(text, start) && start+1 < len(text) && !strings.ContainsRune(",}]", rune(text[start+1])) {
-		return span{start, q.stringEnd(text, start), `"`}
+	for _, mark := range []byte{'\'', '"'} {
+		// In JSON, a quotation mark before a comma or bracket ends the string that the key is in.
+		if q := (quoting{mark: mark}); q.opensAt(text, start) && start+1 < len(text) && (mark != '"' || !strings.ContainsRune(",}]", rune(text[start+1]))) {
+			return span{start, q.stringEnd(text, start), string(mark)}
+		}
 	}
-	return span{start: start, end: runEnd(text, start, func(c byte) bool { return isURIByte(c) && c != '&' && c != ';' })}
+	scheme := runEnd(text, start, isLetter)
+	hasScheme := scheme < len(text) && text[scheme] == ' ' && authSchemes[strings.ToLower(string(text[start:scheme]))]
+	if hasScheme {
+		start = scheme + 1
+	}
+	value := text[start:runEnd(text, start, func(c byte) bool { return isURIByte(c) && c != '&' && c != ';' })]
+	// Spaces mean prose or SQL, where the next word is seldom a secret.
+	inProse := text[at] == ':' || keyEnd < at && (start+len(value) == len(text) || text[start+len(value)] != ';')
+	if isTally(key, value) || inProse && !hasScheme && (!bytes.ContainsAny(value, "0123456789!#$%*+@^") || len(value) < 4 || value[0] == ':') {
+		return span{}
+	}
+	return span{start: start, end: start + len(value)}
 }
 
 var authSchemes = map[string]bool{"basic": true, "bearer": true, "token": true, "digest": true, "negotiate": true, "apikey": true}

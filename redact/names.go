@@ -24,7 +24,7 @@ const (
 )
 
 var (
-	secretWords = statement.NewWords(`password passwords passwd pwd pw passphrase passcode secret secrets token jwt bearer
+	secretWords = statement.NewWords(`password passwords passwd pwd pw passphrase passcode secret secrets token jwt bearer otp
 		apikey apikeys privatekey privkey secretkey accesskey credential credentials authorization authorisation
 		senha senhas segredo segredos credencial credenciais autorizacao
 		contrasena contrasenas contrasenia contrasenha secreto secretos credenciales autorizacion`)
@@ -34,40 +34,45 @@ var (
 		"key":    keyKinds,
 		"keys":   keyKinds,
 		"chave":  statement.NewWords("api privada secreta acesso criptografia mestra"),
-		"clave":  statement.NewWords("api privada secreta acceso cifrado maestra usuario hash"),
+		"clave":  statement.NewWords("api privada secreta acceso cifrado cifrada encriptada maestra usuario hash nueva anterior actual temporal"),
 		"llave":  statement.NewWords("api privada secreta acceso cifrado maestra"),
-		"pass":   statement.NewWords("hash hashed word phrase salt db user admin root smtp ftp mail login encrypted palavra"),
+		"pass":   statement.NewWords("hash hashed word phrase salt db user admin root smtp ftp mail login encrypted palavra new old md sha crypt"),
 		"passe":  statement.NewWords("palavra"),
 		"tokens": statement.NewWords("access refresh api auth oauth session reset device push bearer"),
 		"auth":   statement.NewWords("header basic string value code digest hash"),
 		"codes":  statement.NewWords("recovery backup"),
 		"code":   statement.NewWords("recovery otp totp mfa"),
 	}
-	keyKinds    = statement.NewWords("api private priv access auth signing encryption master session ssh hmac app client consumer")
+	keyKinds    = statement.NewWords("api private priv access auth signing encryption master session ssh hmac app client consumer stripe openai anthropic sendgrid mailgun twilio aws")
 	secretAlone = statement.NewWords("pass clave tokens")
 
 	// gluedSecrets are found at either end of a longer word, as in userpassword.
 	gluedSecrets = []string{"password", "passwd", "apikey", "privatekey", "secretkey", "contrasena"}
 	// gluedEndings start ordinary words, such as secretary and tokenizer, so they
-	// count only at the end of a word, or before one of gluedForms.
+	// count only at the end of a word, or beside one of gluedPartners.
 	gluedEndings = []string{"token", "secret"}
-	gluedForms   = statement.NewWords("hash digest value salt")
-	gluedStarts  = []string{"token", "secret", "senha", "pass", "pwd"}
+	// gluedPartners make a secret of a short word that they are joined to, as in dbpass.
+	gluedPartners = statement.NewWords("hash digest value salt user usuario db api acesso acceso admin root new old")
 
 	// A name that ends or starts like this is about a secret and does not hold one.
 	aboutEndings = statement.NewWords(`count counts total length len size limit usage used cost price balance amount at on date time timestamp ts
 		expires expiry expiration expired ttl lifetime age days changed change updated modified created set sent issued revoked
 		id uuid type kind name label description status state scope scopes version algorithm algo policy strength attempts
 		enabled required verified valid locked less symbol decimals by method provider
-		em en data fecha tipo nome nombre validade expira expiracao expiracion alterada alteracao cambio tentativas intentos`)
+		in failures failed errors retries index budget
+		expirada expirado atualizada actualizada em en data fecha tipo nome nombre validade expira expiracao expiracion alterada alteracao cambio tentativas intentos`)
 	aboutStarts = statement.NewWords(`is has must needs need require requires force allow use uses num number count total max min
-		dt fecha tipo qtd qtde quantidade cantidad tem tiene validade expiracao expiracion alterar trocar cambiar`)
+		dt fecha tipo qtd qtde quantidade cantidad tem tiene validade expiracao expiracion alterar trocar cambiar tamanho longitud contagem`)
+	eventWords = statement.NewWords("troca cambio alteracao expiracao expiracion")
+	stateWords = statement.NewWords("last needs")
 
 	placeNames      = statement.NewWords("host hostname user path")
 	connectionNames = statement.NewWords("dsn conninfo connstr connstring connectionstring dbhost dbuser dburl databaseurl")
 	serviceWords    = statement.NewWords(`db database connection conn ssh smtp imap ftp sftp ldap proxy jdbc odbc pg postgres postgresql mysql
 		mongo mongodb redis amqp bastion conexao conexion`)
-	detailWords = statement.NewWords("host hostname user username url uri string str path cadena")
+	detailWords = statement.NewWords("host hostname user username url uri string str path cadena usuario servidor")
+	// trailingServices stand last in Portuguese and Spanish.
+	trailingServices = statement.NewWords("db bd conexao conexion")
 )
 
 // classify applies the built-in rules to a column's or key's name.
@@ -85,7 +90,7 @@ func classify(name string) Class {
 	case connectionNames[last]:
 		return Connection
 	case len(words) > 1:
-		if before := words[len(words)-2]; serviceWords[before] && detailWords[last] || detailWords[before] && strings.HasPrefix(last, "conex") {
+		if before := words[len(words)-2]; serviceWords[before] && detailWords[last] || detailWords[before] && trailingServices[last] {
 			return Connection
 		}
 	}
@@ -100,6 +105,11 @@ func isSecret(words []string) bool {
 	// In Portuguese, data is a date; in English, token_data is the token.
 	portuguese := slices.Contains(words, "senha")
 	if aboutEndings[last] && (last != "data" || portuguese) || aboutStarts[first] || first == "data" && portuguese {
+		return false
+	}
+	// token_troca_senha is a token, but ultima_troca_senha a date, like password_last_reset.
+	if !secretWords[first] && slices.ContainsFunc(words, func(word string) bool { return eventWords[word] }) ||
+		len(words) > 2 && stateWords[words[len(words)-2]] && !secretWords[last] {
 		return false
 	}
 	for i, word := range words {
@@ -149,9 +159,10 @@ func unglue(word string) []string {
 			return []string{before, secret}
 		}
 	}
-	for _, secret := range gluedStarts {
-		if after, found := strings.CutPrefix(word, secret); found && gluedForms[after] {
-			return []string{secret, after}
+	for at := 2; at <= len(word)-2 && len(word) <= 24; at++ {
+		before, after := word[:at], word[at:]
+		if gluedPartners[before] && (secretWords[after] || secretPairs[after] != nil) || gluedPartners[after] && (secretWords[before] || secretPairs[before] != nil) {
+			return []string{before, after}
 		}
 	}
 	return []string{word}

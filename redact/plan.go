@@ -27,20 +27,23 @@ type Mask struct {
 	// Document is set on stored JSON, whose binary form no Screen can read.
 	Document bool
 
-	text  textKind
-	keyed *keyedTable
-	rules *Rules
+	text   textKind
+	keyed  *keyedTable
+	screen *Screen
 }
 
 // HidesRow reports whether the value in the row with this key is hidden.
-func (m *Mask) HidesRow(key []byte) bool { return m.rules.hidesKey(m.keyed, string(key)) }
+func (m *Mask) HidesRow(key []byte) bool { return m.screen.rules.hidesKey(m.keyed, string(key)) }
 
 // Masks returns a mask for each column that the engine has named.
-func (p *Plan) Masks(names []string) []Mask {
+func (p *Plan) Masks(names []string, screen *Screen) []Mask {
 	taints := p.align(names)
 	masks := make([]Mask, len(names))
 	for i, value := range taints {
-		mask := Mask{Hidden: value.hidden(), KeyColumn: -1, text: value.text, rules: p.tracer.rules}
+		mask := Mask{Hidden: value.hidden(), KeyColumn: -1, text: value.text, screen: screen}
+		if len(p.tracer.rules.own) > 0 {
+			mask.screen = screen.within(value.owners())
+		}
 		mask.Document = slices.ContainsFunc(value.documents, func(d document) bool { return d.isJSON })
 		if rows := value.valueOf; rows != nil && (!rows.ofSettings || p.rowsAreWhole()) {
 			mask.KeyColumn = slices.IndexFunc(taints, func(key taint) bool { return key.keyOf == rows })
@@ -64,12 +67,8 @@ func (p *Plan) rowsAreWhole() bool {
 func (p *Plan) align(names []string) []taint {
 	taints := make([]taint, len(names))
 	if p.statement.Explains {
-		for i := range taints {
-			taints[i].text = definitionText
-		}
-		// MySQL's tree and JSON plans print the values of rows that it read while planning.
-		if p.tracer.dialect.Grammar == statement.MySQL && len(names) == 1 && p.tracer.computed {
-			taints[0].secret = "the plan"
+		for i, name := range names {
+			taints[i] = p.planColumn(name, len(names))
 		}
 		return taints
 	}
@@ -99,20 +98,44 @@ func (p *Plan) align(names []string) []taint {
 	return taints
 }
 
+// planColumn allows for the literals of views, and for the values that MySQL
+// prints of the rows that it read while planning.
+func (p *Plan) planColumn(name string, columns int) taint {
+	t := p.tracer
+	printsRows := t.dialect.Grammar == statement.MySQL && columns == 1
+	switch {
+	case !t.computed:
+		return taint{text: planText}
+	case printsRows && len(t.rules.omitted) > 0, t.dialect.Grammar == statement.SQLite && name == "p4":
+		// An omitted value may be a number, and SQLite's operands have no quotes.
+		return taint{secret: "the plan"}
+	}
+	return taint{text: quotingPlanText}
+}
+
 var (
-	pathValue    = regexp.MustCompile(`^(/[^/]|[A-Za-z]:[\\/])`)
-	accountName  = regexp.MustCompile("(?i)(DEFINER\\s*=\\s*)(?:[`'\"][^`'\"]*[`'\"]@?|\\S)+")
-	grantee      = regexp.MustCompile(`(?s)( (?:TO|FOR|FROM|PROXY ON) ).*`)
-	accountTitle = regexp.MustCompile(`(?i)^(Grants|CREATE USER) for .*`)
+	rewrittenQuery = regexp.MustCompile(`("query": )"(?:[^"\\]|\\.)*"`)
+	quotedInLine   = regexp.MustCompile(`'.*'`)
+	pathValue      = regexp.MustCompile(`^(/[^/]|[A-Za-z]:[\\/])`)
+	accountName    = regexp.MustCompile("(?i)(DEFINER\\s*=\\s*)(?:[`'\"][^`'\"]*[`'\"]@?|\\S)+")
+	grantee        = regexp.MustCompile(`(?s)( (?:TO|FOR|FROM|PROXY ON) ).*`)
+	accountTitle   = regexp.MustCompile(`(?i)^(Grants|CREATE USER) for .*`)
 )
 
 // Text hides the secret parts of a cell. It returns text itself if there are none.
-func (m *Mask) Text(screen *Screen, text []byte) []byte {
+func (m *Mask) Text(text []byte) []byte {
+	screen := m.screen
 	switch m.text {
 	case settingText:
 		if pathValue.Match(text) {
 			return []byte(Placeholder)
 		}
+	case quotingPlanText:
+		text = quotedInLine.ReplaceAll(text, []byte("'"+Placeholder+"'"))
+		fallthrough
+	case planText:
+		text = rewrittenQuery.ReplaceAll(text, []byte(`$1"`+Placeholder+`"`))
+		fallthrough
 	case definitionText:
 		return []byte(screen.HideDefinition(string(text)))
 	case grantText:

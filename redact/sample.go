@@ -3,6 +3,8 @@ package redact
 import (
 	"encoding/json"
 	"strings"
+	"sync"
+	"time"
 )
 
 // mostSecretPaths bounds what is kept of a column whose keys are data.
@@ -14,6 +16,8 @@ type sample struct {
 	secretPaths map[string]bool
 	// complete is set when every value was seen; opaque when one could not be read.
 	complete, opaque bool
+	rules            *Rules
+	taken            time.Time
 }
 
 // secretDocument finds stored JSON in the value that has a hidden key under it.
@@ -37,15 +41,29 @@ func (t *tracer) secretDocument(value taint) (found document, holdsSecrets bool)
 	return document{}, false
 }
 
+// A column with more values than freshSample is not looked at again for sampleLifetime.
+const (
+	freshSample    = 5000
+	sampleLifetime = time.Minute
+)
+
+// Samples remembers the large samples of one database. Its zero value is ready for use.
+type Samples struct{ byColumn sync.Map }
+
 func (t *tracer) sample(d document) *sample {
-	whole := document{table: d.table, column: d.column}
+	whole := document{table: d.table, column: d.column, owners: d.owners}
 	if seen := t.samples[whole]; seen != nil {
 		return seen
 	}
-	seen := &sample{secretPaths: map[string]bool{}}
-	screen := t.rules.keyScreen()
+	if kept, found := t.db.Samples.byColumn.Load(whole); found {
+		if seen := kept.(*sample); seen.rules == t.rules && time.Since(seen.taken) < sampleLifetime {
+			return seen
+		}
+	}
+	seen := &sample{secretPaths: map[string]bool{}, rules: t.rules, taken: time.Now()}
+	screen, values := t.rules.keyScreen().within(strings.Split(d.owners, pathSeparator)), 0
 	complete, err := t.db.Sample(d.table, d.column, func(value []byte) bool {
-		if screen.hasHiddenKey(value) {
+		if values++; screen.hasHiddenKey(value) {
 			var parsed any
 			seen.opaque = json.Unmarshal(value, &parsed) != nil
 			t.collectSecretPaths(parsed, "", seen, screen)
@@ -54,6 +72,9 @@ func (t *tracer) sample(d document) *sample {
 		return !seen.opaque
 	})
 	seen.complete, seen.opaque = complete, seen.opaque || err != nil
+	if err == nil && values > freshSample {
+		t.db.Samples.byColumn.Store(whole, seen)
+	}
 	return remember(&t.samples, whole, seen)
 }
 
@@ -75,7 +96,7 @@ func (t *tracer) collectSecretPaths(value any, path string, into *sample, screen
 				inner = path
 			}
 			_, isText := member.(string)
-			if class := t.rules.Field(key); member != nil && (class > Place || class == Place && isText) {
+			if class := t.rules.Field(key, screen.owners...); member != nil && (class > Place || class == Place && isText) {
 				into.secretPaths[inner] = true
 			} else {
 				t.collectSecretPaths(member, inner, into, screen)

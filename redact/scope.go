@@ -131,7 +131,7 @@ func unordered(columns []column) []column {
 
 // wholeRow is the taint of a row used as one value.
 func wholeRow(columns []column) taint {
-	row := anyOf(columns).reshaped()
+	row := anyOf(columns).withDocuments(func(d *document) { d.reshaped, d.inRow = true, true })
 	row.fields, row.tolerant = columns, false
 	return row
 }

@@ -45,10 +45,18 @@ const anchorLength = 3
 type Screen struct {
 	rules *Rules
 	// anchored is set for the hash of each anchor.
-	anchored [1 << hashBits]bool
+	anchored *[1 << hashBits]bool
 	shapes   map[uint32][]shape
 	// keepPlaces leaves hosts, users and connection strings, less their passwords.
 	keepPlaces bool
+	// owners are the tables and columns whose rules apply to keys.
+	owners []string
+}
+
+func (s *Screen) within(owners []string) *Screen {
+	narrowed := *s
+	narrowed.owners = owners
+	return &narrowed
 }
 
 // NewScreen makes a screen for what an assistant receives. Known values, such
@@ -63,8 +71,8 @@ func NewRequestScreen(rules *Rules, known ...string) *Screen {
 }
 
 func newScreen(rules *Rules, keepPlaces bool, known []string) *Screen {
-	s := &Screen{rules: rules, shapes: map[uint32][]shape{}, keepPlaces: keepPlaces}
-	shapes := append(slices.Clip(secretShapes), shape{"://", s.findURI})
+	s := &Screen{rules: rules, anchored: new([1 << hashBits]bool), shapes: map[uint32][]shape{}, keepPlaces: keepPlaces}
+	shapes := append(slices.Clip(secretShapes), shape{"://", s.findURI}, shape{`:\/\/`, s.findURI}, shape{"@tcp(", s.findDSN}, shape{"@unix(", s.findDSN})
 	for _, value := range known {
 		if isDistinctive(value) {
 			shapes = append(shapes, knownShapes(value)...)
@@ -132,7 +140,7 @@ func (s *Screen) Hide(text []byte) []byte {
 
 // nextCandidate returns where the next separator or likely anchor ends, or the text's length.
 func (s *Screen) nextCandidate(text []byte, from int) int {
-	window, anchored := windowBefore(text, from), &s.anchored
+	window, anchored := windowBefore(text, from), s.anchored
 	for i, c := range text[from:] {
 		if window = window<<8 | uint32(c); anchored[hash(window)] || c == ':' || c == '=' {
 			return from + i

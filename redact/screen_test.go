@@ -49,6 +49,9 @@ func TestScreenHidesOnlyTheSecretPart(t *testing.T) {
 		"«c0rrect-horse» at «db7.internal.example», «10.20.30.4» not 10.20.30.45, in «/srv/data/app.db»",
 		`{"a": {"apiKey": "«x\"y»", "n": 1}, "token": null, "token_count": 3, "user": {"name": "x"}, "host": "«h»"}`,
 		`{"p\u0061ssword"  :"«x»"} {\"secret\": \"«a\\\"b»\", \"c\": 1} {'senha': '«x»'} "secret"=>"«x»" {"password": "«cut sho»`+`"`,
+		`{"url":"«postgres:\/\/bob:x@h\/d»"} Password = «zq»; contraseña=«zq» password: «hunter2» Bearer «abcdefghijklm»`,
+		"«bob:x@tcp(h:3306)/d» jdbc:«oracle:thin:bob/x@h:1521:d» https://«"+filler+"»@example.com/x ssh://git@example.com/x",
+		`the bearer responsibilities are {"tokens": 512} pass=3 fail=0 a.password = b.password token::text`,
 		"Bearer bonds and the bearer instruments. risk-assessment-for-the-year sk-learn-is-a-python-library ASIA PACIFIC",
 		"postgres keeps its password in /var/lib/x on db.example.com or 127.0.0.1; a=b, 12:30:00, ana@example.com, Password: reset",
 	)
@@ -69,7 +72,7 @@ func TestEmailsAreHiddenInJSONToo(t *testing.T) {
 
 func TestTypedSecretsAreHidden(t *testing.T) {
 	rules := NewRules([]FieldRule{{"people.ssn", true}})
-	check(t, func(sql string) string { hidden, _ := rules.TypedSecrets(sql); return hidden },
+	check(t, func(sql string) string { hidden, _ := rules.TypedSecrets(sql, Hints{}); return hidden },
 		"SELECT 1 FROM t WHERE name = 'Ana' AND password = '«it''s»' OR '«x»' = t.api_key LIMIT 5",
 		"SELECT * FROM t WHERE token IN ('«a»', '«b»') AND ssn BETWEEN «100» AND «200» AND id = 7",
 		`SELECT * FROM t WHERE "password" = "«x»" AND a.password = b.password AND (name, senha) = ('«a»', '«b»')`,
@@ -79,9 +82,10 @@ func TestTypedSecretsAreHidden(t *testing.T) {
 		"UPDATE t SET name = 'a', password = E'«b»' WHERE id = 1",
 		"ALTER ROLE bob WITH PASSWORD '«x»'", "CREATE USER bob IDENTIFIED BY '«x»'", "SET PASSWORD = '«x»'",
 		"SELEC * FRM t WHER password = '«never closed»", "-- don't\nSELECT 1 WHERE pwd = «hunter2» /* secret = '«y»' */",
+		"UPDATE t SET password = CASE WHEN a AND b THEN '«x»' END, n = 'y'", "REPLACE t VALUES ('«x»')", "ALTER ROLE x PASSWORD «hunter»", "PRAGMA key = '«x»'",
 		"DO $$ BEGIN UPDATE t SET password = '«x»'; END $$", "SELECT 1 FROM t WHERE host = 'db1' AND path = '/tmp'",
 	)
-	if hidden, _ := rules.TypedSecrets(`SELECT 'a\'' FROM t WHERE password = 'b\'canary'`); strings.Contains(hidden, "canary") {
+	if hidden, _ := rules.TypedSecrets(`SELECT 'a\'' FROM t WHERE password = 'b\'canary'`, Hints{}); strings.Contains(hidden, "canary") {
 		t.Errorf("got %s", hidden)
 	}
 }
@@ -119,6 +123,7 @@ func BenchmarkScreen(b *testing.B) {
 	for name, piece := range map[string]string{
 		"prose": "The quick brown fox jumps over the lazy dog. ", "json": `{"name": "Ada", "tags": ["a", "b"], "n": 12}, `,
 		"colons": `":`, "schemes": "a://", "anchors": "eyJ-sk-$2a$", "equals": "a=", "spaces": " ", "hashes": "a$6$", "bearers": "Bearer ",
+		"places": `"user":{`, "uris": "redis://'",
 	} {
 		text := bytes.Repeat([]byte(piece), 1<<20/len(piece))
 		b.Run(name, func(b *testing.B) {
@@ -136,7 +141,7 @@ func FuzzText(f *testing.F) {
 	rules := NewRules(nil)
 	screen := NewScreen(rules, "c0rrect-horse")
 	f.Fuzz(func(t *testing.T, text string) {
-		typed, _ := rules.TypedSecrets(text)
+		typed, _ := rules.TypedSecrets(text, Hints{})
 		for _, got := range []string{screen.HideString(text), screen.HideDefinition(text), string(HideEmails([]byte(text))), typed} {
 			if got != text && !strings.Contains(got, Placeholder) {
 				t.Errorf("%q became %q", text, got)

@@ -9,7 +9,7 @@ import (
 )
 
 var secretShapes = func() []shape {
-	shapes := []shape{{"-----BEGIN ", findPrivateKey}, {"eyJ", findJWT}, {"hooks.slack.com/services/", findWebhook}}
+	shapes := []shape{{"-----BEGIN ", findPrivateKey}, {"eyJ", findJWT}, {"jdbc:oracle:", findOracleURL}, {"hooks.slack.com/services/", findWebhook}}
 	for _, scheme := range []string{"Bearer ", "bearer ", "BEARER "} {
 		shapes = append(shapes, shape{scheme, findBearer})
 	}
@@ -94,7 +94,11 @@ func findBearer(text []byte, at int) span {
 	end := runEnd(text, start, func(c byte) bool { return isDottedTokenByte(c) || strings.IndexByte("~+/=", c) >= 0 })
 	// "Bearer bonds" and "bearer instruments." are prose.
 	token := bytes.TrimRight(text[start:end], ".")
-	if len(token) < 8 || len(token) < 16 && !bytes.ContainsAny(token, "0123456789_=") {
+	longestWord := 11
+	if text[at] == 'b' {
+		longestWord = 20
+	}
+	if len(token) < 8 || len(token) <= longestWord && !bytes.ContainsAny(token, "0123456789_=") {
 		return span{}
 	}
 	return span{start: start, end: start + len(token)}
@@ -136,30 +140,58 @@ var connectionSchemes = statement.NewWords(`postgres postgresql mysql mysqlx mar
 
 func isURIByte(c byte) bool { return c > ' ' && strings.IndexByte("\"'`<>\\", c) < 0 }
 
-// findURI hides a connection URI whole, and only the password of any other.
+// longestLogin bounds the search for the end of a user and password.
+const longestLogin = 2048
+
+// findURI hides a connection URI whole, and only the credential of any other.
 func (s *Screen) findURI(text []byte, at int) span {
 	start := runStart(text, at, 40, func(c byte) bool { return isLetter(c) || isDigit(c) || c == '+' })
 	if start > 0 && text[start-1] == '\\' {
 		start = min(start+1, at)
 	}
 	scheme, _, _ := strings.Cut(strings.ToLower(string(text[start:at])), "+")
-	rest := at + len("://")
-	end := runEnd(text, rest, func(c byte) bool { return isURIByte(c) && c != '/' })
-	if connectionSchemes[scheme] {
-		end = runEnd(text, rest, isURIByte)
-		// A password may hold quotes too.
-		if word := text[end:runEnd(text, end, func(c byte) bool { return c > ' ' && c != '"' })]; !bytes.Contains(text[rest:end], []byte("@")) {
-			if last := bytes.LastIndexByte(word, '@'); last >= 0 {
-				end = runEnd(text, end+last, isURIByte)
-			}
-		}
-		if !s.keepPlaces && end > rest {
-			return span{start: start, end: rest + len(bytes.TrimRight(text[rest:end], ".,;)"))}
-		}
+	rest, belongs := at+len("://"), isURIByte
+	if text[at+1] == '\\' {
+		// JSON may write / as \/.
+		rest, belongs = at+len(`:\/\/`), func(c byte) bool { return isURIByte(c) || c == '\\' }
 	}
-	login := text[rest : rest+max(0, bytes.LastIndexByte(text[rest:end], '@'))]
+	if !connectionSchemes[scheme] {
+		return credentialIn(text[rest:runEnd(text, rest, func(c byte) bool { return belongs(c) && c != '/' })], rest)
+	}
+	// A password may hold slashes and quotes.
+	ahead := text[rest:min(len(text), rest+longestLogin)]
+	if blank := bytes.IndexAny(ahead, " \t\r\n\""); blank >= 0 {
+		ahead = ahead[:blank]
+	}
+	if s.keepPlaces {
+		return credentialIn(ahead, rest)
+	}
+	end := runEnd(text, rest+max(0, bytes.IndexByte(ahead, '@')), belongs)
+	return span{start: start, end: rest + len(bytes.TrimRight(text[rest:end], `.,;)\`))}
+}
+
+// credentialIn finds the password, or a token in the user's place, in an authority that starts at offset.
+func credentialIn(authority []byte, offset int) span {
+	login := authority[:max(0, bytes.LastIndexByte(authority, '@'))]
 	if colon := bytes.IndexByte(login, ':'); colon >= 0 {
-		return span{start: rest + colon + 1, end: rest + len(login)}
+		return span{start: offset + colon + 1, end: offset + len(login)}
+	}
+	if len(login) >= 16 && bytes.ContainsAny(login, "0123456789") {
+		return span{start: offset, end: offset + len(login)}
 	}
 	return span{}
+}
+
+// findDSN reads the Go MySQL driver's user:password@tcp(host)/database.
+func (s *Screen) findDSN(text []byte, at int) span {
+	start := runStart(text, at, 256, isURIByte)
+	if s.keepPlaces {
+		return credentialIn(text[start:at+1], start)
+	}
+	return span{start: start, end: runEnd(text, at, isURIByte)}
+}
+
+// findOracleURL reads jdbc:oracle:thin:user/password@host.
+func findOracleURL(text []byte, at int) span {
+	return span{start: at + len("jdbc:"), end: runEnd(text, at, isURIByte)}
 }

@@ -17,26 +17,49 @@ var (
 	clauseWords = statement.NewWords(", ; and or where from set select join on having limit order group union returning")
 	// takingSecrets are followed by a password or a key.
 	takingSecrets = statement.NewWords(`identified crypt encrypt decrypt aes_encrypt aes_decrypt pgp_sym_encrypt pgp_sym_decrypt hmac rekey`)
+	// afterName are words that follow a column named password, and not the keyword.
+	afterName = statement.NewWords("is in not like as to text varchar char from type set")
 	// beforeValue are the tokens after which a "name" or a bare word may be a value.
 	beforeValue = statement.NewWords("= > by like password identified")
 )
 
+// Hints is what the catalogue has shown of the names in one statement. The zero value knows nothing.
+type Hints struct {
+	// secretNames are the columns and aliases that are secret by origin, in lower case.
+	secretNames map[string]bool
+	// plainTables is set when every table is known, and none has a secret column.
+	plainTables bool
+}
+
+// literalFinder reads one text.
+type literalFinder struct {
+	*Rules
+	Hints
+	// typed is set for an assistant's SQL. In what the database prints, numbers
+	// and names stay, and hosts and users go.
+	typed bool
+}
+
 // TypedSecrets returns SQL as it is logged, and the literals that were taken out of it.
-func (r *Rules) TypedSecrets(sql string) (hidden string, secrets []string) {
+func (r *Rules) TypedSecrets(sql string, hints Hints) (hidden string, secrets []string) {
 	text := []byte(sql)
-	spans := r.secretLiterals(text, true, 0)
+	spans := literalFinder{r, hints, true}.secretLiterals(text, 0)
 	for _, s := range spans {
 		secrets = append(secrets, sql[s.start:s.end])
 	}
 	return string(replace(text, spans)), secrets
 }
 
-// hideLiterals is for a definition or a plan, whose numbers and names stay.
+// hideLiterals is for a definition or a plan.
 func (r *Rules) hideLiterals(text []byte) []byte {
-	return replace(text, r.secretLiterals(text, false, 0))
+	return replace(text, literalFinder{Rules: r}.secretLiterals(text, 0))
 }
 
-func (r *Rules) secretLiterals(text []byte, typed bool, depth int) (spans []span) {
+func (r literalFinder) isSecret(name string) bool {
+	return r.secretAnywhere(name) || r.secretNames[strings.ToLower(name)] || !r.typed && r.Field(name) == Connection
+}
+
+func (r literalFinder) secretLiterals(text []byte, depth int) (spans []span) {
 	// Whether a backslash escapes a quote depends on the server, so both are tried.
 	readings := []bool{false}
 	if bytes.IndexByte(text, '\\') >= 0 {
@@ -46,10 +69,10 @@ func (r *Rules) secretLiterals(text []byte, typed bool, depth int) (spans []span
 		tokens := tokenizeLoosely(text, backslashes)
 		for i, secret := range r.secretItems(tokens) {
 			t := tokens[i]
-			if secret && t.end > t.start && r.isValue(tokens, i, typed) {
+			if secret && t.end > t.start && r.isValue(tokens, i) {
 				spans = append(spans, t.span)
-			} else if (t.kind == sqlComment || t.kind == sqlString && text[t.start-1] == '$') && depth < 2 {
-				for _, inner := range r.secretLiterals(text[t.start:t.end], typed, depth+1) {
+			} else if (t.kind == sqlComment || t.kind == sqlString && text[t.start-1] == '$' || t.kind == sqlQuoted && !r.typed) && depth < 2 {
+				for _, inner := range r.secretLiterals(text[t.start:t.end], depth+1) {
 					spans = append(spans, span{start: t.start + inner.start, end: t.start + inner.end})
 				}
 			}
@@ -58,17 +81,17 @@ func (r *Rules) secretLiterals(text []byte, typed bool, depth int) (spans []span
 	return spans
 }
 
-func (r *Rules) isValue(tokens []sqlToken, i int, typed bool) bool {
+func (r literalFinder) isValue(tokens []sqlToken, i int) bool {
 	t, before, after := tokens[i], tokens[max(i-1, 0)], tokens[min(i+1, len(tokens)-1)]
 	switch {
 	case t.kind == sqlString:
 		return !isJSONPath(tokens, i)
-	case !typed || before.text == "." || after.text == "." && t.kind != sqlNumber:
+	case !r.typed || before.text == "." || after.text == "." && t.kind != sqlNumber:
 		return false
 	case t.kind == sqlQuoted:
-		return beforeValue[before.text] || !r.secretAnywhere(t.text) && (before.text == "(" || before.text == ",")
+		return beforeValue[before.text] || !r.isSecret(t.text) && (before.text == "(" || before.text == ",")
 	case t.kind == sqlWord:
-		return (before.text == "=" || before.text == "by") && after.text != "(" && after.kind != sqlString && !constants[t.text] && !r.secretAnywhere(t.text)
+		return (before.text == "=" || before.text == "by" || before.text == "password" && tokens[0].text != "select" && !afterName[t.text]) && after.text != "(" && after.kind != sqlString && t.text != "case" && !constants[t.text] && !r.isSecret(t.text)
 	}
 	return t.kind == sqlNumber
 }
@@ -83,11 +106,11 @@ type sqlLevel struct {
 	itemStart int
 	// secret is set for the item; spreads when the enclosing item shares its secrets.
 	secret, anySecret, spreads bool
-	inBetween                  bool
+	inBetween, isCase          bool
 }
 
 // secretItems says of each token whether it shares an item with a secret name.
-func (r *Rules) secretItems(tokens []sqlToken) []bool {
+func (r literalFinder) secretItems(tokens []sqlToken) []bool {
 	// marks is +1 where a secret range starts and -1 where it ends; they may nest.
 	marks := make([]int, len(tokens)+1)
 	levels := []sqlLevel{{}}
@@ -105,11 +128,15 @@ func (r *Rules) secretItems(tokens []sqlToken) []bool {
 		switch {
 		case !keyword:
 			level.secret = level.secret || r.namesSecret(tokens, i)
+		case t.text == "case":
+			levels = append(levels, sqlLevel{itemStart: i, spreads: true, isCase: true})
+		case level.isCase && t.text != "end" && t.text != ")" && t.text != "(":
+			level.secret = level.secret || r.namesSecret(tokens, i)
 		case t.text == "(":
 			// A table's column list holds separate items, and so does a subquery.
 			definesTable := len(levels) == 1 && tokens[0].text == "create"
 			levels = append(levels, sqlLevel{itemStart: i, spreads: !definesTable})
-		case t.text == ")" && len(levels) > 1:
+		case (t.text == ")" || t.text == "end" && level.isCase) && len(levels) > 1:
 			endItem(i)
 			levels = levels[:len(levels)-1]
 			levels[len(levels)-1].secret = levels[len(levels)-1].secret || level.anySecret && level.spreads
@@ -120,7 +147,7 @@ func (r *Rules) secretItems(tokens []sqlToken) []bool {
 		case clauseWords[t.text] && (t.text != "from" || i == 0 || tokens[i-1].text != "distinct"):
 			level.spreads = level.spreads && t.text == ","
 			endItem(i)
-		case t.text == "into" || t.text == "insert" && i+1 < len(tokens) && tokens[i+1].text != "into":
+		case t.text == "into" || (t.text == "insert" || t.text == "replace" && i == 0) && i+1 < len(tokens) && tokens[i+1].text != "into":
 			if from, inserts := r.insertedSecrets(tokens, i); inserts {
 				marks[from]++
 			}
@@ -139,17 +166,17 @@ func (r *Rules) secretItems(tokens []sqlToken) []bool {
 	return secret
 }
 
-func (r *Rules) namesSecret(tokens []sqlToken, i int) bool {
+func (r literalFinder) namesSecret(tokens []sqlToken, i int) bool {
 	switch t := tokens[i]; t.kind {
 	case sqlWord, sqlQuoted:
-		return takingSecrets[t.text] || r.secretAnywhere(t.original)
+		return takingSecrets[t.text] || t.text == "key" && tokens[0].text == "pragma" || r.isSecret(t.original)
 	case sqlString:
 		// A key stands in a JSON path, or before its value in a list of arguments.
 		if len(t.text) > longestKey || !isJSONPath(tokens, i) && (i+1 == len(tokens) || tokens[i+1].text != ",") {
 			return false
 		}
 		keys := strings.FieldsFunc(t.text, func(c rune) bool { return strings.ContainsRune(`$.{},"[]`, c) })
-		return slices.ContainsFunc(keys, func(key string) bool { return !strings.Contains(key, " ") && r.secretAnywhere(key) })
+		return slices.ContainsFunc(keys, func(key string) bool { return !strings.Contains(key, " ") && r.isSecret(key) })
 	default:
 		return false
 	}
@@ -157,12 +184,12 @@ func (r *Rules) namesSecret(tokens []sqlToken, i int) bool {
 
 // insertedSecrets returns where the values of an INSERT start, unless its
 // column list shows that none of them is secret.
-func (r *Rules) insertedSecrets(tokens []sqlToken, at int) (from int, inserts bool) {
+func (r literalFinder) insertedSecrets(tokens []sqlToken, at int) (from int, inserts bool) {
 	listed := false
 	for i := at + 1; i < min(len(tokens), at+5000); i++ {
 		switch t := tokens[i]; {
 		case t.kind == sqlWord && (t.text == "values" || t.text == "value" && !listed || t.text == "select"):
-			return i, inserts || !listed
+			return i, inserts || !listed && !r.plainTables
 		case t.kind == sqlWord && (t.text == "into" || t.text == "insert" || t.text == "from" || t.text == "set"):
 			return 0, false
 		case t.text == "(":

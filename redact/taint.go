@@ -41,6 +41,9 @@ const (
 	settingText
 	definitionText
 	grantText
+	planText
+	// quotingPlanText is a plan in which any literal may be a hidden value.
+	quotingPlanText
 )
 
 // document is a place in a stored column.
@@ -53,6 +56,10 @@ type document struct {
 	path string
 	// reshaped is set once further keys no longer follow the stored structure.
 	reshaped bool
+	// inRow is set inside a row value, whose text quotes JSON in a way that no Screen reads.
+	inRow bool
+	// owners are the tables and columns whose rules apply to the keys, joined by pathSeparator.
+	owners string
 }
 
 const pathSeparator = "\x00"
@@ -100,6 +107,14 @@ func (t taint) withDocuments(change func(*document)) taint {
 		change(&t.documents[i])
 	}
 	return t
+}
+
+// owners lists what the person may have named before a JSON key, as in accounts.city.
+func (t taint) owners() (owners []string) {
+	for _, d := range t.documents {
+		owners = append(owners, strings.Split(d.owners, pathSeparator)...)
+	}
+	return owners
 }
 
 func (t taint) reshaped() taint { return t.withDocuments(func(d *document) { d.reshaped = true }) }

@@ -2,6 +2,8 @@ package redact
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"sluice/policy"
 	"sluice/policy/statement"
@@ -16,7 +18,8 @@ type Database struct {
 	Catalog statement.Catalog
 	// Sample shows visit the values of a column, as text, until it returns false, and
 	// reports whether those were all.
-	Sample func(table statement.Name, column string, visit func(value []byte) bool) (complete bool, err error)
+	Sample  func(table statement.Name, column string, visit func(value []byte) bool) (complete bool, err error)
+	Samples *Samples
 }
 
 // tracer follows the values of one statement.
@@ -35,6 +38,8 @@ type tracer struct {
 	// computed is set once the engine does more with a hidden value than pass
 	// it on, so that an error or a plan could quote it.
 	computed bool
+	// secretNames are the names under which the statement uses secrets.
+	secretNames map[string]bool
 	// recursed is set once a function has been found to call itself.
 	recursed bool
 	steps    int
@@ -56,7 +61,32 @@ type place struct {
 func (r *Rules) Trace(s *statement.Statement, db Database) (*Plan, error) {
 	t := r.newTracer(db)
 	columns := t.query(s.Query, nil)
+	for _, c := range columns {
+		if !c.hidden() && slices.ContainsFunc(c.documents, func(d document) bool { return d.inRow }) {
+			t.compute(c.taint, "a whole row with")
+		}
+	}
 	return &Plan{tracer: t, columns: columns, statement: s}, t.err
+}
+
+// Hints returns what the log needs to find the secrets typed into a statement,
+// whether or not it may run. plan is nil if it was not traced.
+func (r *Rules) Hints(s *statement.Statement, db Database, plan *Plan) Hints {
+	t := r.newTracer(db)
+	if plan != nil {
+		t = plan.tracer
+	}
+	hints := Hints{secretNames: t.secretNames, plainTables: len(s.Tables) > 0}
+	for _, table := range s.Tables {
+		for _, c := range t.table(table, nil) {
+			if c.hidden() && !c.identity {
+				remember(&hints.secretNames, strings.ToLower(c.name), true)
+			}
+			hints.plainTables = hints.plainTables && c.byName == nil && (!c.hidden() || c.identity)
+		}
+	}
+	hints.plainTables = hints.plainTables && t.err == nil
+	return hints
 }
 
 // HiddenColumns names the columns of a table or view that come back hidden.
@@ -155,7 +185,7 @@ func (t *tracer) equate(a, b taint) taint {
 	for _, pair := range [2][2]taint{{a, b}, {b, a}} {
 		value, against := pair[0], pair[1]
 		t.computed = t.computed || value.hidden()
-		if value.hidden() && (value.mixed || against.varies && !against.hidden()) {
+		if value.hidden() && against.varies && (value.mixed || !against.hidden()) {
 			result = result.or(t.compute(value, "comparing visible values with"))
 		}
 	}

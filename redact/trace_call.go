@@ -36,7 +36,7 @@ func (t *tracer) call(e *statement.Expr, s *scope) taint {
 			if value := t.expr(arg, s); privilegeTests.MatchString(name) && !value.identity {
 				t.compute(value, name+"() of")
 			} else {
-				t.group(value)
+				t.computed = t.computed || value.hidden()
 			}
 		}
 		return clauses
@@ -45,6 +45,9 @@ func (t *tracer) call(e *statement.Expr, s *scope) taint {
 			return setting(which).or(t.computeAll(e.Args, s, name+"() of"))
 		}
 		return t.computeAll(e.Args, s, name+"() of").or(taint{secret: "a setting whose name is computed", identity: true, varies: true})
+	case name == "nullif" && len(e.Args) == 2:
+		value := t.expr(e.Args[0], s)
+		return value.or(t.equate(value, t.expr(e.Args[1], s)))
 	case passingFunctions[name]:
 		return t.choice(&statement.Expr{Args: e.Args}, s).or(clauses)
 	}
@@ -104,7 +107,10 @@ func (t *tracer) declared(routine *statement.Routine, body []column) []column {
 // resultOf is the taint of what a call to one of the routines returns.
 func (t *tracer) resultOf(routines []*statement.Routine, call *statement.Expr) (result taint) {
 	for _, routine := range routines {
-		result = result.or(anyOf(t.declared(routine, t.routine(routine))).reshaped())
+		value := anyOf(t.declared(routine, t.routine(routine))).withDocuments(func(d *document) {
+			d.reshaped, d.inRow = true, d.inRow || routine.Columns != nil
+		})
+		result = result.or(value)
 		if routine.Language == statement.Procedural && t.buildsSQL(routine) {
 			t.dynamicArguments(routine, call)
 		}

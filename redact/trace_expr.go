@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"slices"
 	"strings"
 
 	"sluice/policy/statement"
@@ -17,7 +18,11 @@ func (t *tracer) expr(e *statement.Expr, s *scope) taint {
 	case statement.Number, statement.String:
 		return taint{}
 	case statement.Column:
-		return t.columnOrRow(e, s)
+		value := t.columnOrRow(e, s)
+		if value.hidden() && !value.identity && !t.inView {
+			remember(&t.secretNames, strings.ToLower(e.Name.Object), true)
+		}
+		return value
 	case statement.Star:
 		return wholeRow(t.expand(e, nil, s))
 	case statement.Field:
@@ -31,12 +36,7 @@ func (t *tracer) expr(e *statement.Expr, s *scope) taint {
 	case statement.Cast:
 		return t.cast(e, t.expr(e.Args[0], s))
 	case statement.Equal, statement.Unequal:
-		left := t.expr(e.Args[0], s)
-		result := taint{varies: left.varies}
-		for _, right := range e.Args[1:] {
-			result = result.or(t.equate(left, t.expr(right, s)))
-		}
-		return result
+		return t.equality(e.Args[0], e.Args[1:], s)
 	case statement.NullTest:
 		value := t.expr(e.Args[0], s)
 		t.computed = t.computed || value.hidden()
@@ -63,6 +63,26 @@ func (t *tracer) expr(e *statement.Expr, s *scope) taint {
 		return t.choice(e, s)
 	}
 	return t.computeAll(e.Args, s, "computing on")
+}
+
+func (t *tracer) equality(left *statement.Expr, others []*statement.Expr, s *scope) (result taint) {
+	sameShape := func(e *statement.Expr) bool { return e.Kind == statement.Tuple && len(e.Args) == len(left.Args) }
+	if left.Kind == statement.Tuple && !slices.ContainsFunc(others, func(e *statement.Expr) bool { return !sameShape(e) }) {
+		for i, part := range left.Args {
+			parts := make([]*statement.Expr, len(others))
+			for j, other := range others {
+				parts[j] = other.Args[i]
+			}
+			result = result.or(t.equality(part, parts, s))
+		}
+		return result
+	}
+	value := t.expr(left, s)
+	result.varies = value.varies
+	for _, other := range others {
+		result = result.or(t.equate(value, t.expr(other, s)))
+	}
+	return result
 }
 
 func (t *tracer) computeAll(args []*statement.Expr, s *scope, use string) (result taint) {
@@ -153,7 +173,7 @@ var (
 )
 
 func (t *tracer) cast(e *statement.Expr, value taint) taint {
-	target := strings.ToLower(e.Text)
+	target := strings.TrimPrefix(strings.ToLower(e.Text), "_")
 	switch {
 	case target == "regrole" || target == "aclitem":
 		return t.compute(value, "a cast of").or(taint{secret: "a role's name", identity: true, varies: true})

@@ -43,7 +43,7 @@ func (t *tracer) operator(e *statement.Expr, s *scope) taint {
 // jsonFunction follows the uses of JSON that keep hidden keys recognisable.
 func (t *tracer) jsonFunction(name string, args []*statement.Expr, s *scope) (result taint, handled bool) {
 	isJSON := strings.Contains(name, "json")
-	if len(args) == 0 || !isJSON && !pathFunctions[name] && !shapeFunctions[name] {
+	if len(args) == 0 || !isJSON && !pathFunctions[name] && !shapeFunctions[name] && name != "@?" {
 		return taint{}, false
 	}
 	use := name + " on"
@@ -54,7 +54,7 @@ func (t *tracer) jsonFunction(name string, args []*statement.Expr, s *scope) (re
 			if value.hidden() || strings.HasSuffix(name, "object") && i%2 == 0 {
 				value = t.compute(value, use)
 			}
-			result = result.or(value.reshaped())
+			result = result.or(value.withDocuments(func(d *document) { d.reshaped, d.inRow = true, false }))
 		}
 		return result, true
 	}
@@ -66,6 +66,12 @@ func (t *tracer) jsonFunction(name string, args []*statement.Expr, s *scope) (re
 	case value.hidden() && (!value.placeKey || !pathFunctions[name]) && name != "json_unquote":
 	case pathFunctions[name] && literal:
 		return t.member(value, keys), true
+	case name == "@?" && literal:
+		return taint{varies: true}, true
+	case name == "json_table" || pathFunctions[name] && len(args) > 2 && t.dialect.Grammar != statement.Postgres:
+		if parts, literal := t.members(value, args[1:], name == "json_table"); literal {
+			return parts, true
+		}
 	case keepingFunctions[name] && len(args) == 1:
 		return value, true
 	case shapeFunctions[name] && !rest.varies:
@@ -87,7 +93,7 @@ func pathKeys(function string, args []*statement.Expr, grammar statement.Grammar
 			continue
 		}
 		text, isLiteral := arg.Literal()
-		isPath := strings.HasPrefix(text, "$") && grammar != statement.Postgres || strings.Contains(function, "path_query")
+		isPath := strings.HasPrefix(text, "$") && grammar != statement.Postgres || strings.Contains(function, "path_query") || function == "@?"
 		switch {
 		case !isLiteral, isPath && !simplePath.MatchString(text), function[0] == '#' && !simpleList.MatchString(text):
 			return nil, false
@@ -109,6 +115,25 @@ func pathKeys(function string, args []*statement.Expr, grammar statement.Grammar
 	return keys, true
 }
 
+// members follows several paths at once. In a table, the first leads to the rows and the others from there.
+func (t *tracer) members(value taint, paths []*statement.Expr, table bool) (parts taint, literal bool) {
+	for i := range paths {
+		keys, literal := pathKeys("json_extract", paths[i:i+1], t.dialect.Grammar)
+		switch part := t.member(value, keys); {
+		case !literal:
+			return taint{}, false
+		case table && i == 0:
+			value = part
+		case table:
+			// NESTED PATH can take the part further apart.
+			parts = parts.or(t.compute(part, "JSON_TABLE of"))
+		default:
+			parts = parts.or(part.reshaped())
+		}
+	}
+	return parts, true
+}
+
 // member is the part of a document that keys lead to.
 func (t *tracer) member(value taint, keys []string) taint {
 	for _, key := range keys {
@@ -118,7 +143,7 @@ func (t *tracer) member(value taint, keys []string) taint {
 		if value.placeKey {
 			value.secret, value.placeKey = "", false
 		}
-		if class := t.rules.Field(key); class != Visible && !value.hidden() && value.varies {
+		if class := t.rules.Field(key, value.owners()...); class != Visible && !value.hidden() && value.varies {
 			value.secret, value.identity, value.placeKey = "the JSON key "+key, class != Secret, class == Place
 		}
 		value = value.withDocuments(func(d *document) {

@@ -49,6 +49,9 @@ func (t *tracer) storedColumns(relation *statement.Relation) []column {
 			columns[i].taint = columns[i].or(t.named(field, c.Name+"."+field))
 		}
 		documents[i] = document{table: relation.Name, column: c.Name, isJSON: c.JSON}
+		if len(t.rules.own) > 0 {
+			documents[i].owners = c.Name + pathSeparator + strings.Join(tables, pathSeparator)
+		}
 		columns[i].documents = documents[i : i+1 : i+1]
 		if c.RowID && columns[i].hidden() {
 			for _, alias := range []string{"rowid", "_rowid_", "oid", "_rowid"} {
@@ -67,6 +70,13 @@ func inherit(c *column, from taint) {
 	// A sample of the column itself shows best which keys it holds.
 	c.documents = own
 	own[0].isJSON = own[0].isJSON || isJSON
+	if own[0].owners != "" {
+		own[0].owners = strings.Join(slices.Compact(slices.Sorted(slices.Values(append(from.owners(), c.owners()...)))), pathSeparator)
+	}
+	// No sample shows the keys in a row's text.
+	if slices.ContainsFunc(from.documents, func(d document) bool { return d.inRow && d.isJSON }) {
+		c.taint = c.or(taint{secret: c.name})
+	}
 }
 
 func (t *tracer) throughView(view *statement.Body, columns []column) {
@@ -82,6 +92,8 @@ func (t *tracer) throughView(view *statement.Body, columns []column) {
 		placed := placedPrefix(inner) == len(inner)
 		for i := range columns {
 			if placed && len(inner) == len(columns) {
+				// A plan would show a literal that the view hides only by its name.
+				t.computed = t.computed || columns[i].hidden() && !inner[i].hidden()
 				inherit(&columns[i], inner[i].taint)
 				continue
 			}

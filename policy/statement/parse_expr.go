@@ -207,7 +207,7 @@ func (p *parser) primary() *Expr {
 		if len(list) == 1 {
 			return list[0]
 		}
-		return other(list...)
+		return &Expr{Kind: Tuple, Args: list}
 	case next.key == "." && t.kind == wordToken:
 		return p.reference()
 	case p.accept("NULL"):

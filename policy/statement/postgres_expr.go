@@ -66,6 +66,8 @@ func (d pgDescriber) expr(node *pg.Node) *Expr {
 			conditions, values = append(conditions, when.GetCaseWhen().GetExpr()), append(values, when.GetCaseWhen().GetResult())
 		}
 		return choice(d.expr(n.CaseExpr.Arg), d.exprs(conditions), d.exprs(append(values, n.CaseExpr.Defresult)))
+	case *pg.Node_RowExpr:
+		return &Expr{Kind: Tuple, Args: d.exprs(n.RowExpr.Args)}
 	case *pg.Node_CoalesceExpr:
 		return choice(nil, nil, d.exprs(n.CoalesceExpr.Args))
 	case *pg.Node_GroupingFunc:
@@ -133,7 +135,9 @@ func (d pgDescriber) operator(a *pg.A_Expr) *Expr {
 		e.Kind = comparisonKind(e.Name)
 	case pg.A_Expr_Kind_AEXPR_DISTINCT:
 		e.Kind = Unequal
-	case pg.A_Expr_Kind_AEXPR_NULLIF, pg.A_Expr_Kind_AEXPR_LIKE, pg.A_Expr_Kind_AEXPR_ILIKE, pg.A_Expr_Kind_AEXPR_SIMILAR:
+	case pg.A_Expr_Kind_AEXPR_NULLIF:
+		e.Kind, e.Name, e.Builtin = Call, Name{Object: "nullif"}, true
+	case pg.A_Expr_Kind_AEXPR_LIKE, pg.A_Expr_Kind_AEXPR_ILIKE, pg.A_Expr_Kind_AEXPR_SIMILAR:
 	default:
 		e.Kind = Other
 	}

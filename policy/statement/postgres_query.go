@@ -1,6 +1,10 @@
 package statement
 
-import pg "github.com/pganalyze/pg_query_go/v6"
+import (
+	"strings"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+)
 
 var lockWords = map[pg.LockClauseStrength]string{
 	pg.LockClauseStrength_LCS_FORKEYSHARE:    "FOR KEY SHARE",
@@ -163,6 +167,12 @@ func (d pgDescriber) source(node *pg.Node) *Source {
 		calls := other()
 		for _, function := range n.RangeFunction.Functions {
 			calls.Args = append(calls.Args, d.expr(function.GetList().GetItems()[0]))
+		}
+		for _, column := range n.RangeFunction.Coldeflist {
+			// Such a column turns a number into the name of a role.
+			if kind := pgName(column.GetColumnDef().GetTypeName().GetNames()).Object; strings.HasSuffix(kind, "regrole") {
+				calls.Args = append(calls.Args, &Expr{Kind: Cast, Text: kind, Args: []*Expr{other()}})
+			}
 		}
 		if len(calls.Args) == 1 {
 			calls = calls.Args[0]

@@ -99,6 +99,8 @@ const (
 	// Subquery is the value or rows of Query; Exists only asks for a row.
 	Subquery
 	Exists
+	// Tuple is a row of values, as in (a, b) = (1, 2).
+	Tuple
 	// Choice returns one of Args, picked by Clauses: CASE and COALESCE.
 	Choice
 	// Window partitions by Args and orders by Clauses.

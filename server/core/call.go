@@ -5,9 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
+	"time"
 
 	"sluice/drivers"
 	"sluice/policy"
+	"sluice/redact"
 	"sluice/server/mcplog"
 )
 
@@ -65,16 +68,21 @@ func (g *Gate) Call(ctx context.Context, call Call) Reply {
 			call.Project, call.Environment = r.target.Project, r.target.Environment
 		}
 	}
-	exchange := g.log.Begin(mcplog.Request{
-		App: call.App, Method: "tools/call", Tool: string(call.Tool), Project: call.Project, Environment: call.Environment,
-		SQL: call.SQL, Table: call.Table, Search: call.Search, Cursor: call.Cursor,
-	}, r.logMasking(r.target))
+	arrived := time.Now()
+	r.logRequest = sync.OnceValue(func() *mcplog.Exchange {
+		masking := r.logMasking(r.target)
+		masking.Hints = r.hints
+		return g.log.Begin(arrived, mcplog.Request{
+			App: call.App, Method: "tools/call", Tool: string(call.Tool), Project: call.Project, Environment: call.Environment,
+			SQL: call.SQL, Table: call.Table, Search: call.Search, Cursor: call.Cursor,
+		}, masking)
+	})
 
 	text, err := r.run(call, unresolved)
 	if err != nil {
 		text, r.rows = []byte(shorten(strings.ToValidUTF8(r.screen().HideString(err.Error()), "\uFFFD"), longestError)), nil
 	}
-	exchange.End(mcplog.Response{Outcome: outcomeOf(err), Rows: r.rows, Reply: text})
+	r.logRequest().End(mcplog.Response{Outcome: outcomeOf(err), Rows: r.rows, Reply: text})
 	return Reply{Text: text, IsError: err != nil}
 }
 
@@ -99,6 +107,9 @@ type request struct {
 	target *target
 	db     drivers.Database
 	buffer []byte
+	// logRequest is called before a statement runs, once hints says which of its names are secret.
+	logRequest func() *mcplog.Exchange
+	hints      redact.Hints
 	// rows counts the rows of the reply, for the log.
 	rows *int
 }
@@ -116,6 +127,9 @@ func (r *request) run(call Call, unresolved error) (text []byte, err error) {
 	case call.Tool == ListConnections:
 		return r.listConnections()
 	case call.Tool == Execute:
+		if unresolved == nil {
+			r.hintWrite(call.SQL)
+		}
 		return nil, policy.RefuseExecute()
 	case unresolved != nil:
 		return nil, unresolved

@@ -141,8 +141,8 @@ func TestOmittedValuesAndExemptions(t *testing.T) {
 		apply("accounts.password", false)
 		f.wantRows(sql, `[["[hidden]","zqcanaryone","item 1","[hidden]"]]`)
 		f.wantError("sum", f.ask("SELECT sum(token_count) FROM accounts"), "refused", "token_count", "group by it")
-		apply("city", true)
-		if profile := f.read("SELECT profile FROM accounts").rowsJSON(); strings.Contains(profile, "Recife") {
+		apply("accounts.city", true)
+		if profile := f.read("SELECT profile, doc FROM accounts, digests").rowsJSON(); strings.Contains(profile, "Recife") {
 			f.Errorf("an omitted JSON key came back: %s", profile)
 		}
 		apply("accounts.author", false)
@@ -212,4 +212,24 @@ func TestLoginWithFewPrivileges(t *testing.T) {
 			}
 		}
 	}, dbtest.Postgres, dbtest.MySQL, dbtest.MariaDB)
+}
+
+func TestLateJSONKeysAreFound(t *testing.T) {
+	onEmpty(t, func(f *fixture) {
+		f.exec(`CREATE TABLE events AS SELECT n AS id, '{"cfg": {"a": 1}}'::jsonb AS plain,
+			CASE WHEN n = 7000 THEN '{"cfg": {"password": "canary"}}' ELSE '{"cfg": {}}' END::jsonb AS late FROM generate_series(1, 7000) n`)
+		f.wantRows("SELECT key FROM events, jsonb_each(plain) WHERE id = 1", `[["cfg"]]`)
+		f.wantError("late", f.ask("SELECT value FROM events, jsonb_each_text(late -> 'cfg') WHERE id = 7000"), "hidden keys")
+	}, dbtest.Postgres)
+}
+
+func TestLogKeepsTheValuesOfAWriteWithNoSecrets(t *testing.T) {
+	onShop(t, func(f *fixture) {
+		const plain = "INSERT INTO items VALUES (5000, 'marker', 1, NULL)"
+		f.call(Call{Tool: Execute, SQL: plain})
+		f.call(Call{Tool: Execute, SQL: "INSERT INTO people VALUES (2, 'x', 'canary')"})
+		if log := f.logText(); !strings.Contains(log, plain) || leaks(log) {
+			f.Errorf("the log is %s", log)
+		}
+	})
 }

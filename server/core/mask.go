@@ -17,16 +17,16 @@ type maskingSink struct {
 	plan    *redact.Plan
 	request *request
 
-	masks  []redact.Mask
-	screen *redact.Screen
+	masks []redact.Mask
 }
 
 func (m *maskingSink) Columns(names []string) {
 	// Asked for now, because the login has just made the password known.
-	m.masks, m.screen = m.plan.Masks(names), m.request.screen()
+	screen := m.request.screen()
+	m.masks = m.plan.Masks(names, screen)
 	shown := make([]string, len(names))
 	for i, name := range names {
-		shown[i] = m.screen.HideString(redact.ColumnName(name))
+		shown[i] = screen.HideString(redact.ColumnName(name))
 	}
 	m.next.Columns(shown)
 }
@@ -39,7 +39,7 @@ func (m *maskingSink) Row(cells []drivers.Cell) bool {
 		case mask.Hidden, mask.KeyColumn >= 0 && mask.HidesRow(cells[mask.KeyColumn].Data), mask.Document && cell.Type == drivers.Binary:
 			*cell = hiddenCell
 		case cell.Type == drivers.Text, cell.Type == drivers.JSON, cell.Type == drivers.Binary:
-			cell.Data = mask.Text(m.screen, cell.Data)
+			cell.Data = mask.Text(cell.Data)
 		}
 	}
 	return m.next.Row(cells)
@@ -53,50 +53,6 @@ func withholdData(err error, plan *redact.Plan) error {
 	}
 	return &drivers.QueryError{Fault: queryErr.Fault, Code: queryErr.Code, Message: fmt.Sprintf(
 		"the statement failed with error %s. The message is withheld, because it could quote a hidden value; run it without the hidden columns to read it", queryErr.Code)}
-}
-
-// How much of a JSON column is looked at for hidden keys.
-const (
-	sampleRows  = 5000
-	sampleBytes = 8 << 20
-)
-
-// tracing is the database as package redact needs it.
-func (r *request) tracing(traits drivers.Traits, catalog *catalog) redact.Database {
-	sample := func(table statement.Name, column string, visit func([]byte) bool) (bool, error) {
-		grammar := traits.Dialect.Grammar
-		value := drivers.Quote(grammar, statement.Name{Object: column})
-		if grammar == statement.SQLite {
-			value = fmt.Sprintf("iif(typeof(%[1]s) = 'blob', json(%[1]s), %[1]s)", value)
-		}
-		sql := fmt.Sprintf("SELECT %s FROM %s LIMIT %d", value, drivers.Quote(grammar, table), sampleRows+1)
-		// The table may be a view, so this is judged like any other statement.
-		described, err := traits.Dialect.Describe(sql)
-		if err == nil {
-			err = judge(described, traits, catalog)
-		}
-		if err != nil {
-			return false, err
-		}
-		sink := &sampleSink{visit: visit}
-		err = r.db.Read(r.ctx, drivers.Request{SQL: sql, Rows: sampleRows + 1, Timeout: r.Settings.Timeout, Assumes: catalog.assumed}, sink)
-		return !sink.stopped, err
-	}
-	return redact.Database{Dialect: traits.Dialect, Catalog: catalog, Sample: sample}
-}
-
-type sampleSink struct {
-	visit       func([]byte) bool
-	rows, bytes int
-	stopped     bool
-}
-
-func (s *sampleSink) Columns([]string) {}
-
-func (s *sampleSink) Row(cells []drivers.Cell) bool {
-	s.rows, s.bytes = s.rows+1, s.bytes+len(cells[0].Data)
-	s.stopped = !s.visit(cells[0].Data) || s.rows > sampleRows || s.bytes > sampleBytes
-	return !s.stopped
 }
 
 // maskDescription marks the hidden columns, and hides secrets in what the schema says.

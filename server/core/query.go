@@ -1,11 +1,14 @@
 package core
 
 import (
+	"context"
 	"errors"
+	"time"
 
 	"sluice/drivers"
 	"sluice/policy"
 	"sluice/policy/statement"
+	"sluice/redact"
 )
 
 // mostAttempts bounds how often a statement is judged anew under a changing schema.
@@ -31,18 +34,39 @@ func (r *request) query(sql string) ([]byte, error) {
 	}
 }
 
+// hintTimeout keeps a database that is down from holding up a refusal.
+const hintTimeout = time.Second
+
+// hintWrite finds out, for the log, which columns of a refused write are secret.
+func (r *request) hintWrite(sql string) {
+	ctx, cancel := context.WithTimeout(r.ctx, hintTimeout)
+	defer cancel()
+	r.ctx, r.db = ctx, r.target.database()
+	if traits, err := r.db.Traits(ctx); err == nil {
+		if described, err := traits.Dialect.Describe(sql); err == nil {
+			r.hints = r.rules.Hints(described, r.tracing(traits, r.catalog(true)), nil)
+		}
+	}
+}
+
 func judge(described *statement.Statement, traits drivers.Traits, catalog *catalog) error {
 	return policy.JudgeRead(described, policy.Server{Grammar: traits.Dialect.Grammar, Scope: traits.Scope, Catalog: catalog})
 }
 
 func (r *request) judgeAndRun(sql string, described *statement.Statement, traits drivers.Traits, catalog *catalog) ([]byte, error) {
-	if err := judge(described, traits, catalog); err != nil {
-		return nil, err
+	tracing := r.tracing(traits, catalog)
+	var plan *redact.Plan
+	err := judge(described, traits, catalog)
+	if err == nil {
+		plan, err = r.rules.Trace(described, tracing)
 	}
-	plan, err := r.rules.Trace(described, r.tracing(traits, catalog))
+	if _, refused := errors.AsType[*policy.Refusal](err); refused || err == nil {
+		r.hints = r.rules.Hints(described, tracing, plan)
+	}
 	if err != nil {
 		return nil, err
 	}
+	r.logRequest()
 	result := newResult(r.Settings.MaxRows, r.Settings.MaxBytes)
 	defer result.release()
 	// One row more than is shown makes the truncated flag exact.

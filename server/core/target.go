@@ -10,6 +10,7 @@ import (
 	"sluice/drivers/postgres"
 	"sluice/drivers/sqlite"
 	"sluice/policy/names"
+	"sluice/redact"
 	"sluice/server/store"
 )
 
@@ -25,6 +26,7 @@ type target struct {
 
 	database    func() drivers.Database
 	definitions definitionCache
+	samples     redact.Samples
 	// password is the one last used, so that it can be hidden in results.
 	password atomic.Pointer[string]
 	screens  atomic.Pointer[screens]

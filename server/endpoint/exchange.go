@@ -28,7 +28,8 @@ var placeholder = "sluice-result-" + rand.Text()
 // exchange is one HTTP request and its response.
 type exchange struct {
 	http.ResponseWriter
-	body []byte
+	arrived time.Time
+	body    []byte
 	// text replaces the placeholder. It is nil unless the request reached the gate.
 	text    []byte
 	buffers *buffers
@@ -45,7 +46,7 @@ func exchangeOf(ctx context.Context) *exchange { return ctx.Value(exchangeKey{})
 func (e *Endpoint) serve(w http.ResponseWriter, r *http.Request) {
 	e.serving.RLock()
 	defer e.serving.RUnlock()
-	x := &exchange{ResponseWriter: w, buffers: spareBuffers.Get().(*buffers)}
+	x := &exchange{ResponseWriter: w, arrived: time.Now(), buffers: spareBuffers.Get().(*buffers)}
 	defer spareBuffers.Put(x.buffers)
 	defer func() {
 		x.sendStatus()

@@ -54,5 +54,5 @@ func (e *Endpoint) logUngated(r *http.Request, x *exchange) {
 		response.Outcome, response.Reply = mcplog.OK, nil
 	}
 	request := mcplog.Request{App: boundName(app), Method: message.Method, Tool: params.Name, SQL: params.Arguments.SQL}
-	e.log.Begin(request, e.gate.LogMasking()).End(response)
+	e.log.Begin(x.arrived, request, e.gate.LogMasking()).End(response)
 }

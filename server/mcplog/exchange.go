@@ -49,6 +49,7 @@ type Masking struct {
 	Rules *redact.Rules
 	// Screen is asked when the record is written, by which time more may be known.
 	Screen func() *redact.Screen
+	Hints  redact.Hints
 }
 
 // Exchange is a request that awaits its response.
@@ -63,12 +64,12 @@ type Exchange struct {
 }
 
 // Begin logs a request.
-func (l *Log) Begin(request Request, masking Masking) *Exchange {
+func (l *Log) Begin(arrived time.Time, request Request, masking Masking) *Exchange {
 	l.mu.Lock()
 	l.lastID++
 	id := l.idPrefix + "-" + strconv.FormatUint(l.lastID, 10)
 	l.mu.Unlock()
-	x := &Exchange{log: l, id: id, started: time.Now(), request: request, masking: masking}
+	x := &Exchange{log: l, id: id, started: arrived, request: request, masking: masking}
 	l.add(record{exchange: x, at: x.started})
 	return x
 }

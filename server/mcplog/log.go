@@ -77,6 +77,7 @@ func (l *Log) Err() error {
 
 // Close writes what is queued.
 func (l *Log) Close() error {
+	l.endLoginWindow()
 	close(l.closing)
 	<-l.closed
 	if err := l.Err(); err != nil {

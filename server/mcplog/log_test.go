@@ -16,7 +16,7 @@ import (
 var masking = func() Masking {
 	rules := redact.NewRules(nil)
 	screen := redact.NewRequestScreen(rules)
-	return Masking{rules, func() *redact.Screen { return screen }}
+	return Masking{Rules: rules, Screen: func() *redact.Screen { return screen }}
 }()
 
 type entry struct {
@@ -69,7 +69,7 @@ func TestExchangeIsTwoMaskedLines(t *testing.T) {
 	folder := t.TempDir()
 	log := Open(folder, func() {})
 	forged := "x\n{\"type\":\"REQUEST\"}\r\u2028\u0085"
-	log.Begin(Request{App: forged, Tool: "query", SQL: "SELECT password = 'canary1' FROM t WHERE email = 'a@example.com'\n"}, masking).
+	log.Begin(time.Now(), Request{App: forged, Tool: "query", SQL: "SELECT password = 'canary1' FROM t WHERE email = 'a@example.com'\n"}, masking).
 		End(Response{OK, new(1), []byte(`{"columns":["password = 'canary1'"],"rows":[["a@example.com","kept` + "\u0085" + `"]]}`)})
 	// Without Close: records reach the file by themselves.
 	eventually(t, "two records", func() bool { return len(entries(t, folder)) == 2 })
@@ -94,7 +94,7 @@ func TestNoRecordIsLostUnderLoadOrRotation(t *testing.T) {
 	for range 16 {
 		clients.Go(func() {
 			for range 150 {
-				log.Begin(Request{Tool: "query"}, masking).End(Response{Outcome: OK, Reply: reply})
+				log.Begin(time.Now(), Request{Tool: "query"}, masking).End(Response{Outcome: OK, Reply: reply})
 			}
 		})
 	}
@@ -123,7 +123,7 @@ func TestRecordsWaitWhileTheDiskIsFull(t *testing.T) {
 	if err := os.Remove(path); err != nil || os.Symlink("/dev/full", path) != nil {
 		t.Fatal(err)
 	}
-	log.Begin(Request{SQL: "SELECT 1"}, masking).End(Response{Outcome: Refused, Reply: []byte("no")})
+	log.Begin(time.Now(), Request{SQL: "SELECT 1"}, masking).End(Response{Outcome: Refused, Reply: []byte("no")})
 	if <-changes; log.Err() == nil {
 		t.Fatal("a full disk went unnoticed")
 	}
@@ -145,8 +145,6 @@ func TestFailedLoginsDoNotFloodTheLog(t *testing.T) {
 	for range 1000 {
 		log.FailedLogin("curl", "wrong token", masking)
 	}
-	log.logins.since = time.Now().Add(-2 * loginWindow)
-	log.FailedLogin("curl", "wrong token", masking)
 	closeLog(t, log)
 	if all := entries(t, folder); len(all) != 2*(loginRecords+1) || !strings.Contains(string(all[len(all)-1].Reply), "997 more") {
 		t.Errorf("got %+v", all)

@@ -3,6 +3,7 @@ package mcplog
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,7 +16,8 @@ const (
 	// longestField bounds every outside text but the SQL.
 	longestField = 1024
 	// shortestEcho keeps a typed 1 or 'a' from blanking the whole reply.
-	shortestEcho = 4
+	shortestEcho    = 4
+	shortestRowEcho = 7
 )
 
 // record is one line that is still to be masked and written.
@@ -99,7 +101,7 @@ func (x *Exchange) maskRequest() {
 		}
 		return string(redact.HideEmails(screen.Hide([]byte(text))))
 	}
-	r.SQL, x.typedSecrets = x.masking.Rules.TypedSecrets(r.SQL[:min(len(r.SQL), statement.MaxBytes+1)])
+	r.SQL, x.typedSecrets = x.masking.Rules.TypedSecrets(r.SQL[:min(len(r.SQL), statement.MaxBytes+1)], x.masking.Hints)
 	r.SQL = hide(r.SQL, 2*statement.MaxBytes)
 	for _, field := range []*string{&r.App, &r.Method, &r.Tool, &r.Project, &r.Environment, &r.Table, &r.Search, &r.Cursor} {
 		*field = hide(*field, longestField)
@@ -109,22 +111,29 @@ func (x *Exchange) maskRequest() {
 // maskReply only takes away: the reply was already masked for the assistant.
 func (x *Exchange) maskReply(response *Response) (reply []byte, isJSON bool) {
 	reply, isJSON = response.Reply, response.Outcome == OK && len(response.Reply) > 0
+	if position, _, isSyntax := bytes.Cut(reply, []byte("): ")); isSyntax && bytes.HasPrefix(reply, []byte("syntax error")) && strings.Contains(x.request.SQL, redact.Placeholder) {
+		// In SQL that does not parse, the token at fault may be any part of a secret.
+		return append(position, ')'), false
+	}
+	if isJSON && x.request.Tool != "" && x.typedSecrets == nil {
+		return redact.HideEmails(reply), true
+	}
+	head, rest, hasRows := bytes.Cut(reply, []byte(`"columns":[`))
+	if names, rows, found := bytes.Cut(rest, []byte(`],"rows":[`)); isJSON && hasRows && found {
+		// MySQL and SQLite name a column by its SQL. A short literal in a row is only a likeness.
+		reply = slices.Concat(head, []byte(`"columns":[`), x.withoutEchoes(names, shortestEcho), []byte(`],"rows":[`), x.withoutEchoes(rows, shortestRowEcho))
+	} else {
+		reply = x.masking.Screen().Hide(x.withoutEchoes(reply, shortestEcho))
+	}
+	return redact.HideEmails(reply), isJSON && json.Valid(reply)
+}
+
+func (x *Exchange) withoutEchoes(text []byte, shortest int) []byte {
 	var echoes []string
 	for _, secret := range x.typedSecrets {
-		if len(secret) >= shortestEcho {
-			echoes = append(echoes, secret, redact.Placeholder)
-			if quoted, _ := json.Marshal(secret); len(quoted) > len(secret)+2 {
-				echoes = append(echoes, string(quoted[1:len(quoted)-1]), redact.Placeholder)
-			}
+		if quoted, _ := json.Marshal(secret); len(secret) >= shortest {
+			echoes = append(echoes, secret, redact.Placeholder, string(quoted[1:len(quoted)-1]), redact.Placeholder)
 		}
 	}
-	if echoes != nil {
-		reply = []byte(strings.NewReplacer(echoes...).Replace(string(reply)))
-		isJSON = isJSON && json.Valid(reply)
-	}
-	if !isJSON || x.request.Tool == "" {
-		reply = x.masking.Screen().Hide(reply)
-		isJSON = isJSON && json.Valid(reply)
-	}
-	return redact.HideEmails(reply), isJSON
+	return []byte(strings.NewReplacer(echoes...).Replace(string(text)))
 }

@@ -36,3 +36,4 @@ CREATE VIEW people_again (a, b, c) AS SELECT * FROM people;
 CREATE VIEW digests AS SELECT author, hex(password) AS digest, upper(api_token) AS loud, profile AS doc FROM accounts WHERE password LIKE 'z%';
 CREATE FUNCTION word_procedural() RETURNS text READS SQL DATA RETURN (SELECT word FROM people);
 CREATE FUNCTION author_procedural() RETURNS text READS SQL DATA RETURN (SELECT a.author FROM accounts a WHERE a.id = 1);
+CREATE VIEW constants AS SELECT 'zqcanaryeight' AS api_token FROM accounts WHERE password = 'zqcanarynine';

@@ -66,3 +66,4 @@ CREATE FUNCTION author_procedural() RETURNS text LANGUAGE plpgsql AS 'BEGIN RETU
 CREATE FUNCTION dump(t text) RETURNS text LANGUAGE plpgsql AS $$DECLARE r text; BEGIN EXECUTE format('SELECT x::text FROM %I x', t) INTO r; RETURN r; END$$;
 INSERT INTO logins (id, "contraseña") VALUES (2, 'zqcanaryone'), (3, NULL);
 ANALYZE logins;
+CREATE VIEW constants AS SELECT 'zqcanaryeight' AS api_token FROM accounts WHERE password = 'zqcanarynine';

@@ -22,3 +22,4 @@ CREATE VIEW digests AS SELECT author, hex(password) AS digest, upper(api_token) 
 CREATE VIEW joined (a, b, c, d, e, f) AS SELECT * FROM people JOIN items USING (id);
 CREATE TABLE packed (doc jsonb);
 INSERT INTO packed VALUES (jsonb('{"secret": "zqcanaryseven"}'));
+CREATE VIEW constants AS SELECT 'zqcanaryeight' AS api_token FROM accounts WHERE password = 'zqcanarynine';
