@@ -42,13 +42,26 @@ type Traits struct {
 // Request is one statement to read.
 type Request struct {
 	SQL string
-	// Rows is how many rows the engine need produce, at most MaxRows+1.
+	// Rows is how many rows the engine need produce, at most MaxRows+1, or 0
+	// where a limit would change the answer, as it does a plan.
 	Rows int
 	// Timeout is also told to the server, in case Sluice is gone by then.
 	Timeout time.Duration
 	// Assumes holds the definitions that the statement was judged by. If one
 	// has changed, Read returns ErrStale and runs nothing.
 	Assumes []Assumption
+}
+
+// RunsStoredCode reports whether the statement may run a function that is not the engine's own.
+func (r Request) RunsStoredCode() bool {
+	for _, assumed := range r.Assumes {
+		for _, routine := range assumed.Definition.Routines {
+			if routine.Body != nil {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Assumption is a definition as it was when a statement was judged.

@@ -33,7 +33,7 @@ var (
 		servers.socket servers.options error_log.data user_variables.variable_value user_variables_by_thread.variable_value
 		session_connect_attrs.attr_value session_account_connect_attrs.attr_value optimizer_trace.trace innodb_ft_index_table.word
 		innodb_ft_index_cache.word`)
-	secretReports = regexp.MustCompile(`^show (warnings|errors|create user|engine .*|profiles)$`)
+	secretReports = regexp.MustCompile(`^show (warnings|errors|create user|engine .*|profiles|user_variables)$`)
 
 	// definitionColumns hold SQL, in which a secret may stand as a literal.
 	definitionColumns = statement.NewWords(`sql definition view_definition routine_definition prosrc indexdef check_clause action_statement

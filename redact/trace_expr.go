@@ -34,7 +34,13 @@ func (t *tracer) expr(e *statement.Expr, s *scope) taint {
 	case statement.Operator, statement.Subscript:
 		return t.operator(e, s)
 	case statement.Cast:
-		return t.cast(e, t.expr(e.Args[0], s))
+		value := t.cast(e, t.expr(e.Args[0], s))
+		if e.RunsFunction(t.dialect.Grammar) {
+			if own := t.ownRoutines(e); len(own) > 0 {
+				value = value.or(t.resultOf(own, e))
+			}
+		}
+		return value
 	case statement.Equal, statement.Unequal:
 		return t.equality(e.Args[0], e.Args[1:], s)
 	case statement.NullTest:

@@ -2,6 +2,7 @@ package mysql
 
 import (
 	"context"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -78,6 +79,9 @@ func (db *database) Describe(ctx context.Context, name statement.Name) (*drivers
 	if err != nil {
 		return nil, err
 	}
+	if len(columns) == 0 {
+		return nil, fmt.Errorf("%s has no columns to show: it is a view over something that no longer exists, or the login may not read it", name.Object)
+	}
 	table := &drivers.Table{TableEntry: drivers.Entries(head)[0]}
 	if table.Kind == "table" {
 		table.Comment = head[0][4]
@@ -90,8 +94,8 @@ func (db *database) Describe(ctx context.Context, name statement.Name) (*drivers
 		switch {
 		case db.server.Load().mariaDB && column.Default == "NULL":
 			column.Default = ""
-		case column.Default == "" && row[7] == "0":
-			column.Default = "''"
+		case (column.Default == "" || column.Default == "NULL") && row[7] == "0":
+			column.Default = literal(column.Default)
 		}
 		if strings.Contains(row[4], "auto_increment") {
 			column.Generated = "auto_increment"

@@ -51,25 +51,22 @@ func (db *database) Read(ctx context.Context, request drivers.Request, rows driv
 		if err := s.configure(ctx, request.Timeout); err != nil {
 			return err
 		}
-		err := s.run(ctx, request.SQL, rows)
-		// A statement with no result was no read, and may have lowered the wall.
-		s.spoiled = err == nil && s.results == 0
-		// A stored function can change a setting.
-		if callsStoredCode(request.Assumes) {
+		stored := request.RunsStoredCode()
+		// The limit would also cut a function's cursors short, and show in a plan.
+		if stored || request.Rows == 0 {
 			s.timeout = 0
+			if err := s.run(ctx, "SET SESSION sql_select_limit = "+noLimit); err != nil {
+				return statementError(err, "")
+			}
 		}
+		err := s.run(ctx, request.SQL, rows)
+		// Stored code can leave settings and locks behind, and a statement with no result was no read.
+		s.spoiled = stored || err == nil && s.results == 0
 		return statementError(err, request.SQL)
 	})
 }
 
-func callsStoredCode(assumptions []drivers.Assumption) bool {
-	for _, assumed := range assumptions {
-		if len(assumed.Definition.Routines) > 0 {
-			return true
-		}
-	}
-	return false
-}
+const noLimit = "18446744073709551615"
 
 // configure raises the second wall, unless it is known to stand.
 func (s *session) configure(ctx context.Context, timeout time.Duration) error {

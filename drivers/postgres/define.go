@@ -22,6 +22,8 @@ type refKind struct {
 	definition string
 }
 
+const castsToKey = `pg_catalog.pg_cast c JOIN pg_catalog.pg_type t ON t.oid = c.casttarget WHERE c.oid >= ` + firstUserOID + ` AND t.typname = k.key::name`
+
 var refKinds = map[statement.RefKind]refKind{
 	statement.RelationRef: {
 		stamp: `coalesce((SELECT sum(a.xmin::text::int8 + a.attrelid::int8) FROM pg_catalog.pg_attribute a
@@ -44,6 +46,15 @@ var refKinds = map[statement.RefKind]refKind{
 	statement.FunctionRef: {
 		stamp:      `coalesce((SELECT sum(p.xmin::text::int8 + p.oid::int8) FROM pg_catalog.pg_proc p WHERE p.proname = k.key::name), 0)`,
 		definition: routinesWhere(`p.proname = k.key::name`),
+	},
+	statement.TypeRef: {
+		stamp: `coalesce((SELECT sum(p.xmin::text::int8 + c.oid::int8) FROM pg_catalog.pg_proc p, ` + castsToKey + ` AND p.oid = c.castfunc), 0)
+			+ coalesce((SELECT sum(d.xmin::text::int8) FROM pg_catalog.pg_type t JOIN pg_catalog.pg_constraint d ON d.contypid = t.oid WHERE t.typname = k.key::name), 0)`,
+		// A domain stands as a function that runs its checks and a cast to its base type.
+		definition: `coalesce(` + routinesWhere(`p.oid IN (SELECT c.castfunc FROM `+castsToKey+`)`) + `::jsonb, '[]') || coalesce(
+			(SELECT jsonb_agg(jsonb_build_object('name', t.typname, 'language', 'internal', 'helpers', concat_ws(', ', 'NULL::' || t.typbasetype::regtype,
+				(SELECT string_agg(pg_get_expr(d.conbin, 0), ', ') FROM pg_catalog.pg_constraint d WHERE d.contypid = t.oid))))
+			FROM pg_catalog.pg_type t WHERE t.typname = k.key::name AND t.typtype = 'd'), '[]')`,
 	},
 	statement.OperatorRef: {
 		stamp: `coalesce((SELECT sum(p.xmin::text::int8 + o.oid::int8) FROM pg_catalog.pg_operator o JOIN pg_catalog.pg_proc p ON p.oid = o.oprcode
@@ -101,7 +112,7 @@ func keyArray(keys []string) string {
 // guardSteps fail, and so keep the statement behind them from running, unless
 // every stamp is still what was assumed.
 func guardSteps(assumptions []drivers.Assumption) (steps []step) {
-	for kind := statement.RelationRef; kind <= statement.OperatorRef; kind++ {
+	for kind := statement.RelationRef; kind <= statement.TypeRef; kind++ {
 		var keys []string
 		var sum int64
 		for _, assumed := range assumptions {
@@ -160,7 +171,7 @@ func decodeDefinition(ref statement.Ref, text []byte, into *statement.Definition
 	var rows []routineRow
 	err := json.Unmarshal(text, &rows)
 	for _, row := range rows {
-		if ref.Kind == statement.OperatorRef || row.Schema == ref.Name.Schema || ref.Name.Schema == "" && row.Visible {
+		if ref.Kind != statement.FunctionRef || row.Schema == ref.Name.Schema || ref.Name.Schema == "" && row.Visible {
 			into.Routines = append(into.Routines, row.routine())
 		}
 	}

@@ -28,6 +28,10 @@ type step struct {
 
 func (db *database) Read(ctx context.Context, request drivers.Request, rows drivers.RowSink) error {
 	steps := append(guardSteps(request.Assumes), step{sql: request.SQL, rows: request.Rows, sink: rows})
+	if request.RunsStoredCode() {
+		// The one thing that a ROLLBACK would leave.
+		steps = append(steps, step{sql: "SELECT pg_catalog.pg_advisory_unlock_all()"})
+	}
 	return db.transact(ctx, request.Timeout, steps...)
 }
 

@@ -96,7 +96,7 @@ func (b binder) exprs(with *withScope, exprs ...*Expr) {
 		if e == nil {
 			continue
 		}
-		if b.mayRunFunction(e) {
+		if e.RunsFunction(b.grammar) {
 			b.Calls = append(b.Calls, e)
 		}
 		b.exprs(with, e.Args...)
@@ -105,15 +105,21 @@ func (b binder) exprs(with *withScope, exprs ...*Expr) {
 	}
 }
 
-func (b binder) mayRunFunction(e *Expr) bool {
+// commonTypes, like wholeTypes, are PostgreSQL's own and need no look into the catalogue.
+var commonTypes = NewWords("int2 float4 float8 varchar bpchar bytea json jsonb time interval oid")
+
+// RunsFunction reports whether the expression may run a function, and so is among a Statement's Calls.
+func (e *Expr) RunsFunction(grammar Grammar) bool {
 	switch e.Kind {
 	case Call:
 		return true
 	case Operator, Equal, Unequal, Field:
 		// PostgreSQL lets people define operators, and reads x.f as f(x).
-		return b.grammar == Postgres && e.Name.Object != ""
+		return grammar == Postgres && e.Name.Object != ""
+	case Cast:
+		return grammar == Postgres && !wholeTypes[e.Text] && !commonTypes[e.Text]
 	case Column:
-		return b.grammar == Postgres && e.Name.Schema != ""
+		return grammar == Postgres && e.Name.Schema != ""
 	default:
 		return false
 	}

@@ -57,6 +57,8 @@ func (e *Expr) Candidates(path []string) []Ref {
 		return nil
 	case e.Kind == Call:
 		return Candidates(FunctionRef, e.Name, path)
+	case e.Kind == Cast:
+		return []Ref{{TypeRef, Name{Object: e.Text}}}
 	case e.Kind == Column, e.Kind == Field:
 		return Candidates(FunctionRef, Name{Object: e.Name.Object}, path)
 	}
@@ -84,6 +86,8 @@ const (
 	RelationRef RefKind = iota + 1
 	FunctionRef
 	OperatorRef
+	// TypeRef stands for the functions that a cast to the type may run.
+	TypeRef
 )
 
 // Definition is what a catalogue says of one Ref. With neither a Relation nor
@@ -201,10 +205,13 @@ func IsMySQLCatalog(database string) bool {
 	return mysqlCatalogs[database] || strings.EqualFold(database, "information_schema")
 }
 
+// compatibilitySchemas are no databases: MariaDB writes them before some built-in functions.
+var compatibilitySchemas = NewWords("mariadb_schema oracle_schema maxdb_schema")
+
 // Covers reports whether a name's schema, which may be empty, is within reach.
 func (s Scope) Covers(schema string) bool {
 	if s.FoldCase {
 		schema, s.Database = strings.ToLower(schema), strings.ToLower(s.Database)
 	}
-	return s.Database == "" || schema == "" || schema == s.Database || IsMySQLCatalog(schema)
+	return s.Database == "" || schema == "" || schema == s.Database || IsMySQLCatalog(schema) || compatibilitySchemas[schema]
 }

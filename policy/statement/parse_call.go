@@ -31,11 +31,6 @@ func (p *parser) call(name Name, builtin bool) *Expr {
 		p.arguments(call)
 	}
 	p.expect(")")
-	if p.Grammar == MySQL && key == "MATCH" && p.accept("AGAINST", "(") {
-		call = other(append(call.Args, p.arithmetic())...)
-		p.skipOptions()
-		p.expect(")")
-	}
 	p.callClauses(call)
 	return call
 }

@@ -10,7 +10,9 @@ var (
 		MySQL:  NewWords("CURRENT_USER CURRENT_ROLE CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP UTC_DATE UTC_TIME UTC_TIMESTAMP"),
 		SQLite: NewWords("CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP"),
 	}
-	literalPrefixes = NewWords("DATE TIME TIMESTAMP N _UTF8 _UTF8MB3 _UTF8MB4 _BINARY _ASCII _LATIN1 _LATIN2 _UCS2 _UTF16 _UTF32 _CP1250 _CP1251")
+	literalPrefixes = NewWords(`DATE TIME TIMESTAMP N _UTF8 _UTF8MB3 _UTF8MB4 _BINARY _ASCII _LATIN1 _LATIN2 _LATIN5 _LATIN7 _UCS2 _UTF16
+		_UTF16LE _UTF32 _CP850 _CP852 _CP866 _CP932 _CP1250 _CP1251 _CP1256 _CP1257 _SJIS _UJIS _EUCJPMS _EUCKR _GB2312 _GBK _GB18030 _BIG5
+		_KOI8R _KOI8U _GREEK _HEBREW _TIS620`)
 )
 
 func (p *parser) exprList() (list []*Expr) {
@@ -253,6 +255,18 @@ func (p *parser) mysqlPrimary() *Expr {
 		p.expect("VALUE", "FOR")
 		p.qualifiedName()
 		return &Expr{Kind: Call, Name: Name{Object: "nextval"}, Builtin: true}
+	case p.accept("MATCH"):
+		// A view's definition has no parentheses around the columns.
+		parenthesized := p.accept("(")
+		match := other(p.exprList()...)
+		if parenthesized {
+			p.expect(")")
+		}
+		p.expect("AGAINST", "(")
+		match.Args = append(match.Args, p.arithmetic())
+		p.skipOptions()
+		p.expect(")")
+		return match
 	case p.accept("{"):
 		p.name()
 		e := p.expr()

@@ -213,7 +213,7 @@ func (p *parser) joinChain() *Source {
 		p.joinCondition(join)
 		// MySQL nests "a JOIN b JOIN c ON x ON y". The outer condition is kept
 		// on a join with nothing, where it still sees every table.
-		for p.Grammar == MySQL && p.sees("ON") && p.ahead(1).key != "DUPLICATE" && p.accept("ON") {
+		for p.Grammar == MySQL && p.ahead(1).key != "DUPLICATE" && p.accept("ON") {
 			count++
 			p.limit(count, MaxChain)
 			source = &Source{Join: &Join{Left: source, Right: &Source{Query: &Query{}}, On: p.expr()}}

@@ -5,9 +5,9 @@ import "strings"
 // showSubjects are the words that say what a MySQL SHOW lists.
 var showSubjects = NewWords(`TABLES TABLE COLUMNS FIELDS INDEX INDEXES KEYS DATABASES SCHEMAS TRIGGERS EVENTS
 	PROCEDURE FUNCTION PACKAGE BODY CODE STATUS VARIABLES PROCESSLIST ENGINES ENGINE INNODB MUTEX PLUGINS PRIVILEGES
-	CHARACTER CHARSET SET COLLATION OPEN WARNINGS ERRORS PROFILES PROFILE BINARY LOG LOGS BINLOG MASTER SLAVE SLAVES
+	CHAR CHARACTER CHARSET SET COLLATION OPEN WARNINGS ERRORS PROFILES PROFILE BINARY LOG LOGS BINLOG MASTER SLAVE SLAVES
 	REPLICA REPLICAS HOSTS GRANTS LOCALES AUTHORS CONTRIBUTORS PERFORMANCE_SCHEMA
-	TABLE_STATISTICS INDEX_STATISTICS USER_STATISTICS CLIENT_STATISTICS WSREP_STATUS WSREP_MEMBERSHIP`)
+	USER_VARIABLES TABLE_STATISTICS INDEX_STATISTICS USER_STATISTICS CLIENT_STATISTICS WSREP_STATUS WSREP_MEMBERSHIP`)
 
 func (p *parser) show() {
 	if p.accept("CREATE") {
@@ -44,8 +44,8 @@ func (p *parser) show() {
 		p.inspect(table)
 	case "PROCEDURE CODE", "FUNCTION CODE":
 		p.inspect(p.qualifiedName())
-	case "GRANTS":
-		p.account()
+	case "GRANTS", "PROFILE", "REPLICA STATUS", "SLAVE STATUS":
+		p.skipPlainWords()
 	}
 	if p.acceptAny("FROM", "IN") {
 		p.inspect(Name{Schema: p.name()})
@@ -67,7 +67,7 @@ func (p *parser) showCreate() {
 		p.accept("IF", "NOT", "EXISTS")
 		p.inspect(Name{Schema: p.name()})
 	case "USER":
-		p.account()
+		p.skipPlainWords()
 	case "TABLE", "VIEW", "PROCEDURE", "FUNCTION", "TRIGGER", "EVENT", "SEQUENCE":
 		p.inspect(p.qualifiedName())
 	default:
@@ -76,8 +76,8 @@ func (p *parser) showCreate() {
 	}
 }
 
-// account passes over the account and roles of SHOW GRANTS or SHOW CREATE USER.
-func (p *parser) account() {
+// skipPlainWords passes over accounts, channels and options, which hold no call with arguments.
+func (p *parser) skipPlainWords() {
 	for p.accept("(", ")") || !p.sees("(") && p.take().kind != endToken {
 	}
 }

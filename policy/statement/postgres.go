@@ -70,7 +70,8 @@ func (d pgDescriber) statement(node *pg.Node) bool {
 func explainRuns(options []*pg.Node) bool {
 	for _, option := range options {
 		element := option.GetDefElem()
-		if value := strings.ToLower(element.GetArg().GetString_().GetSval()); element.GetDefname() == "analyze" && value != "false" && value != "off" {
+		value, number := strings.ToLower(element.GetArg().GetString_().GetSval()), element.GetArg().GetInteger()
+		if element.GetDefname() == "analyze" && value != "false" && value != "off" && (number == nil || number.Ival != 0) {
 			return true
 		}
 	}

@@ -23,14 +23,9 @@ type Mentions struct {
 }
 
 var (
-	// These words act wherever they stand, unless called as a function.
-	actingWords = NewWords("INSERT UPDATE DELETE TRUNCATE CREATE ALTER DROP GRANT REVOKE")
-	// These act at the start of a statement, and are plain names elsewhere.
-	actingOpeners = NewWords(`REPLACE MERGE CALL DO COPY LOAD LOCK NOTIFY LISTEN COMMIT ROLLBACK REFRESH COMMENT
-		ANALYZE REINDEX CLUSTER CHECKPOINT FLUSH KILL RESET`)
-	beforeStatement = NewWords("; BEGIN THEN ELSE LOOP DO REPEAT")
-	beforeTable     = NewWords("FROM JOIN ONLY TABLE , (")
-	looseToken      = regexp.MustCompile(`[\pL_][\pL\pN_$]*|[(.,;*]`)
+	afterStatementText = NewWords("USING INTO LOOP ;")
+	beforeTable        = NewWords("FROM JOIN STRAIGHT_JOIN OJ ONLY TABLE , (")
+	looseToken         = regexp.MustCompile(`[\pL_][\pL\pN_$]*|[(.,;*]`)
 )
 
 // Mentions reads the source of a procedural function.
@@ -44,10 +39,19 @@ func (d Dialect) Mentions(source string) (*Mentions, error) {
 	}
 	m := &Mentions{WholeRows: readsWholeRows(tokens)}
 	m.read(tokens, d.Grammar)
-	if m.Dynamic {
+	executes := false
+	for i, t := range tokens {
+		if t.key == "EXECUTE" && d.Grammar == Postgres {
+			// A lone string is the whole statement, with values only bound to it.
+			executes, m.Dynamic = true, m.Dynamic || tokens[i+1].kind != stringToken || !afterStatementText[tokens[i+2].key]
+		}
+	}
+	if executes {
 		for _, t := range tokens {
 			if t.kind == stringToken {
-				m.read(looseTokens(t.text), d.Grammar)
+				inner := looseTokens(t.text)
+				m.read(inner, d.Grammar)
+				m.WholeRows = m.WholeRows || readsWholeRows(inner)
 			}
 		}
 	}
@@ -64,7 +68,7 @@ func looseTokens(fragment string) []token {
 		}
 		tokens = append(tokens, t)
 	}
-	return append(tokens, token{})
+	return append(tokens, token{kind: symbolToken, key: ";"}, token{})
 }
 
 func (m *Mentions) read(tokens []token, grammar Grammar) {
@@ -74,8 +78,10 @@ func (m *Mentions) read(tokens []token, grammar Grammar) {
 		if t.kind == systemVariableToken {
 			m.Names = append(m.Names, "@@"+t.text)
 		}
+		if action, acts := actionAt(previous, tokens[i:], grammar); acts {
+			m.Actions = append(m.Actions, action)
+		}
 		if t.kind == wordToken || t.kind == quotedToken {
-			m.noteAction(previous, t, next, grammar)
 			name := Name{Object: t.text}
 			m.Names = append(m.Names, t.text)
 			for ; next.key == "." && (tokens[i+2].kind == wordToken || tokens[i+2].kind == quotedToken); next = tokens[i+1] {
@@ -100,27 +106,6 @@ func loneString(tokens []token) []*Expr {
 		return nil
 	}
 	return []*Expr{{Kind: String, Text: strings.Trim(tokens[0].text, "'")}}
-}
-
-func (m *Mentions) noteAction(previous, t, next token, grammar Grammar) {
-	opens := beforeStatement[previous.key] && next.kind != symbolToken && next.key != "END" && next.key != "WHEN" && next.key != "ELSE"
-	switch {
-	case t.key == "EXECUTE" && grammar == Postgres:
-		m.Dynamic = true
-	case previous.key == "FOR" && (t.key == "UPDATE" || t.key == "SHARE"), previous.key == "IN" && t.key == "SHARE":
-		m.Actions = append(m.Actions, Action{Lock, previous.key + " " + t.key})
-	case previous.key == "INTO" && (t.key == "OUTFILE" || t.key == "DUMPFILE"):
-		m.Actions = append(m.Actions, Action{TouchFiles, "INTO " + t.key})
-	case t.key == "SET" && opens && (grammar == Postgres || setsBeyondRoutine(next)):
-		m.Actions = append(m.Actions, Action{ChangeSession, "SET"})
-	case actingWords[t.key] && next.key != "(", actingOpeners[t.key] && opens:
-		m.Actions = append(m.Actions, Action{leadingVerbs[t.key], t.key})
-	}
-}
-
-// setsBeyondRoutine tells MySQL's SET of a server variable from that of a local.
-func setsBeyondRoutine(target token) bool {
-	return target.kind == systemVariableToken || target.key == "GLOBAL" || target.key == "SESSION" || strings.HasPrefix(target.key, "PERSIST")
 }
 
 // NamesIn reads literal arguments as the names that a function may build SQL from.

@@ -71,6 +71,9 @@ func (r *request) judgeAndRun(sql string, described *statement.Statement, traits
 	defer result.release()
 	// One row more than is shown makes the truncated flag exact.
 	read := drivers.Request{SQL: sql, Rows: r.Settings.MaxRows + 1, Timeout: r.Settings.Timeout, Assumes: catalog.assumed}
+	if described.Explains {
+		read.Rows = 0
+	}
 	if err := r.db.Read(r.ctx, read, &maskingSink{next: result, plan: plan, request: r}); err != nil {
 		return nil, r.withNearMatches(withholdData(err, plan), traits.Dialect, described, catalog)
 	}

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -70,4 +71,18 @@ func TestServerQuotingModesAreFollowed(t *testing.T) {
 		f.exec("ALTER DATABASE " + f.db.Name + " SET extra_float_digits = -5")
 		f.wantRows(`SELECT 'a\', ', pg_read_file(1) --', '\x00ff'::bytea, 0.1::float8 + 0.2`, `[["a\\",", pg_read_file(1) --","\\x00ff",0.30000000000000004]]`)
 	}, dbtest.Postgres)
+}
+
+func TestTheCapDoesNotChangeAnAnswer(t *testing.T) {
+	onShop(t, func(f *fixture) {
+		analyze := map[dbtest.Engine]string{dbtest.MariaDB: "ANALYZE"}[f.db.Engine]
+		if plan := f.read(cmp.Or(analyze, "EXPLAIN ANALYZE") + " SELECT * FROM items").rowsJSON(); strings.Contains(plan, "Limit") || strings.Contains(plan, "501.00") {
+			f.Errorf("the plan shows the cap: %s", plan)
+		}
+		for _, sql := range []string{"(SELECT id FROM items) ORDER BY id DESC", "((SELECT id FROM items) UNION (SELECT id FROM items)) ORDER BY id DESC"} {
+			if got := f.read(sql); len(got.Rows) != 500 || string(got.Rows[0]) != "[1000]" || !got.Truncated {
+				f.Errorf("%s gave %.40s", sql, got.rowsJSON())
+			}
+		}
+	}, dbtest.Postgres, dbtest.MySQL, dbtest.MariaDB)
 }

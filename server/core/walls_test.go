@@ -145,7 +145,7 @@ func TestMySQLReachesOnlyItsOwnDatabase(t *testing.T) {
 		production := dbtest.New(f.T, f.db.Engine)
 		production.Exec(f.T, "CREATE TABLE payroll (amount int); INSERT INTO payroll VALUES (77); CREATE FUNCTION one() RETURNS int DETERMINISTIC RETURN 1")
 		named := func(sql string) string { return strings.ReplaceAll(sql, "PROD", production.Name) }
-		f.exec(named("CREATE VIEW window_on AS SELECT * FROM PROD.payroll; CREATE FUNCTION pay() RETURNS int READS SQL DATA RETURN (SELECT amount FROM PROD.payroll)"))
+		f.exec(named("CREATE VIEW window_on AS SELECT * FROM PROD.payroll; CREATE FUNCTION pay() RETURNS int READS SQL DATA RETURN (SELECT amount FROM items STRAIGHT_JOIN PROD.payroll LIMIT 1)"))
 		for _, sql := range []string{
 			"SELECT * FROM PROD.payroll", "SELECT * FROM `PROD` /**/ . `payroll`", "SELECT (SELECT amount FROM PROD.payroll)", "TABLE PROD.payroll",
 			"SELECT 1 FROM items i, (items j JOIN PROD.payroll p ON TRUE)", "WITH payroll AS (SELECT 1) SELECT * FROM PROD.payroll",

@@ -37,3 +37,15 @@ CREATE VIEW digests AS SELECT author, hex(password) AS digest, upper(api_token) 
 CREATE FUNCTION word_procedural() RETURNS text READS SQL DATA RETURN (SELECT word FROM people);
 CREATE FUNCTION author_procedural() RETURNS text READS SQL DATA RETURN (SELECT a.author FROM accounts a WHERE a.id = 1);
 CREATE VIEW constants AS SELECT 'zqcanaryeight' AS api_token FROM accounts WHERE password = 'zqcanarynine';
+CREATE TABLE articles (id int PRIMARY KEY, title text, body text, FULLTEXT (title, body));
+CREATE VIEW greetings AS SELECT id FROM articles WHERE MATCH (title, body) AGAINST ('+hello' IN BOOLEAN MODE);
+CREATE FUNCTION count_by_cursor() RETURNS int READS SQL DATA BEGIN
+  DECLARE persisted, one int DEFAULT 0;
+  DECLARE c CURSOR FOR SELECT id FROM items;
+  DECLARE EXIT HANDLER FOR NOT FOUND RETURN persisted;
+  OPEN c;
+  LOOP FETCH c INTO one; SET persisted = persisted + 1; END LOOP;
+END;
+CREATE FUNCTION set_global() RETURNS int DETERMINISTIC BEGIN DECLARE y int; SET y = 1, GLOBAL max_connections = 300; RETURN y; END;
+CREATE FUNCTION set_variable() RETURNS int DETERMINISTIC BEGIN SELECT 5 INTO @x; RETURN 1; END;
+CREATE FUNCTION set_quietly() RETURNS int DETERMINISTIC BEGIN SET div_precision_increment = 9; RETURN 1; END;
