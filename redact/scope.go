@@ -89,7 +89,7 @@ func (t *tracer) mayBeSame(a, b string) bool {
 	if t.dialect.Grammar == statement.Postgres {
 		return a == b
 	}
-	return strings.EqualFold(a, b) || (!isPlainName(a) || !isPlainName(b)) && names.Same(a, b)
+	return strings.EqualFold(a, b) || a != "" && (!isPlainName(a) || !isPlainName(b)) && names.Same(a, b)
 }
 
 // sourceNamed returns the columns of every source that a qualifier may mean.

@@ -86,7 +86,7 @@ func (s *Service) find(name store.Name) (store.Connection, error) {
 		if connection.Matches(name) {
 			return connection, nil
 		}
-		choices = append(choices, connection.Name.String())
+		choices = append(choices, connection.String())
 	}
 	if choices == nil {
 		return store.Connection{}, fmt.Errorf("there is no connection %s, and none is saved yet; add one with `sluice connection add`", name)

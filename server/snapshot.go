@@ -87,7 +87,7 @@ func (s *Service) Show() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.showRequests == nil {
-		return errors.New("Sluice is already running in a terminal; stop it there before starting the desktop app")
+		return errors.New("already running in a terminal; stop it there before starting the desktop app")
 	}
 	select {
 	case s.showRequests <- struct{}{}:

@@ -94,7 +94,15 @@ func (d Dialect) SameName(a, b string) bool {
 
 // equalFoldASCII folds only the letters that every engine folds.
 func equalFoldASCII(a, b string) bool {
-	return len(a) == len(b) && upperASCII(a) == upperASCII(b)
+	if len(a) != len(b) {
+		return false
+	}
+	for i := range len(a) {
+		if lower := a[i] | 0x20; a[i] != b[i] && (lower != b[i]|0x20 || lower < 'a' || lower > 'z') {
+			return false
+		}
+	}
+	return true
 }
 
 func upperASCII(s string) string {

@@ -53,7 +53,7 @@ var (
 	errNoLog     = errors.New("refused: Sluice cannot write its log, and answers no call that it cannot record. Ask the person to look at Sluice")
 	errTimedOut  = errors.New("timed out")
 	errCancelled = errors.New("the call was cancelled and its statement stopped")
-	errInternal  = errors.New("Sluice failed on this call; try it another way") //nolint:staticcheck // A name.
+	errInternal  = errors.New("this call met a fault in Sluice; try it another way")
 )
 
 // Call runs one tool, and logs the exchange.

@@ -54,9 +54,9 @@ func choices(targets []*target, project string) string {
 	var near, others []string
 	for _, t := range targets {
 		if len(names.Nearest(project, []string{t.Project}, 1)) > 0 {
-			near = append(near, t.Name.String())
+			near = append(near, t.String())
 		} else {
-			others = append(others, t.Name.String())
+			others = append(others, t.String())
 		}
 	}
 	all := slices.Concat(near, others)
