@@ -14,6 +14,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # These list Portuguese and Spanish words.
+      - path: redact/names
+        linters: [misspell]
 
 formatters:
   enable:

@@ -2,8 +2,10 @@ package core
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/hex"
 	"encoding/json"
+	"math/bits"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -39,24 +41,39 @@ var escapes = func() (table [256]string) {
 	return table
 }()
 
-var needsEscape = func() (table [256]bool) {
-	for c, escape := range escapes {
-		table[c] = escape != ""
+// firstEscape returns the offset of the first byte that needs an escape, or the
+// text's length. It tests eight bytes at a time.
+func firstEscape(text []byte) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	i := 0
+	for ; i+8 <= len(text); i += 8 {
+		word := binary.LittleEndian.Uint64(text[i:])
+		// Subtracting sets the high bit of a byte that was smaller; XOR makes a match zero.
+		if found := ((word - ones*' ') | ((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones)) &^ word & highs; found != 0 {
+			return i + bits.TrailingZeros64(found)/8
+		}
 	}
-	return table
-}()
+	for i < len(text) && escapes[text[i]] == "" {
+		i++
+	}
+	return i
+}
 
 // AppendEscaped writes UTF-8 text as the inside of a JSON string. It is the
 // row path's hottest loop, and encoding/json cannot append to a buffer.
 func AppendEscaped(out, text []byte) []byte {
-	start := 0
-	for i, c := range text {
-		if needsEscape[c] {
-			out = append(append(out, text[start:i]...), escapes[c]...)
-			start = i + 1
+	for {
+		at := firstEscape(text)
+		if out = append(out, text[:at]...); at == len(text) {
+			return out
 		}
+		if c := text[at]; c >= ' ' {
+			out = append(out, '\\', c)
+		} else {
+			out = append(out, escapes[c]...)
+		}
+		text = text[at+1:]
 	}
-	return append(out, text[start:]...)
 }
 
 func appendString(out, text []byte) []byte { return append(AppendEscaped(append(out, '"'), text), '"') }

@@ -38,18 +38,24 @@ func URL(port int) string { return "http://" + hostPort(port) + path }
 
 func hostPort(port int) string { return net.JoinHostPort(host, strconv.Itoa(port)) }
 
+// Gate answers and logs the tool calls. It is a *core.Gate.
+type Gate interface {
+	Call(context.Context, core.Call) core.Reply
+	LogMasking() mcplog.Masking
+}
+
 // Options is what an Endpoint needs.
 type Options struct {
 	Port    int
 	Token   string
 	Version string
-	Gate    *core.Gate
+	Gate    Gate
 	Log     *mcplog.Log
 }
 
 // Endpoint is a listening server.
 type Endpoint struct {
-	gate *core.Gate
+	gate Gate
 	log  *mcplog.Log
 	// serving is read-locked by each request, so that Close can wait for their records.
 	serving  sync.RWMutex

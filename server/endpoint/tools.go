@@ -53,7 +53,7 @@ var tools = []tool{
 	{core.Execute, "Run a write", "Run one statement that writes. Refused while Sluice is read-only; use query to read.", []parameter{project, environment, sql}},
 }
 
-func newMCPServer(gate *core.Gate, version string) *server.MCPServer {
+func newMCPServer(gate Gate, version string) *server.MCPServer {
 	s := server.NewMCPServer("sluice", version, server.WithInstructions(instructions), server.WithToolCapabilities(false), server.WithRecovery())
 	for _, t := range tools {
 		s.AddTool(t.schema(), func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {

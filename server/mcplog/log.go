@@ -94,7 +94,7 @@ func (l *Log) add(r record) {
 	}
 	l.queue, l.queuedBytes = append(l.queue, r), l.queuedBytes+r.size()
 	// The writer is woken by a first record, and again once there is enough for a write.
-	if len(l.queue) == 1 || l.queuedBytes > chunkBytes {
+	if len(l.queue) == 1 || l.queuedBytes > mostQueued/2 {
 		select {
 		case l.wake <- struct{}{}:
 		default:
