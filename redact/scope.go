@@ -136,13 +136,13 @@ func wholeRow(columns []column) taint {
 	return row
 }
 
-// markLoose flags the columns of a derived table that the engine may rename.
+// markLoose makes a query's columns those of a derived table, which the engine may rename.
 func markLoose(columns []column) []column {
 	seen := make(map[string]bool, len(columns))
 	for i := range columns {
 		name := strings.ToLower(columns[i].name)
 		columns[i].loose = seen[name] || !isPlainName(name)
-		seen[name] = true
+		seen[name], columns[i].varies = true, true
 	}
 	return columns
 }

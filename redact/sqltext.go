@@ -91,7 +91,10 @@ func (r literalFinder) isValue(tokens []sqlToken, i int) bool {
 	case t.kind == sqlQuoted:
 		return beforeValue[before.text] || !r.isSecret(t.text) && (before.text == "(" || before.text == ",")
 	case t.kind == sqlWord:
-		return (before.text == "=" || before.text == "by" || before.text == "password" && tokens[0].text != "select" && !afterName[t.text]) && after.text != "(" && after.kind != sqlString && t.text != "case" && !constants[t.text] && !r.isSecret(t.text)
+		// A secret whose quotes were forgotten.
+		inValuesPlace := before.text == "=" || before.text == "by" || before.text == "password" && tokens[0].text != "select" && !afterName[t.text]
+		startsExpression := after.text == "(" || after.kind == sqlString || t.text == "case"
+		return inValuesPlace && !startsExpression && !constants[t.text] && !r.isSecret(t.text)
 	}
 	return t.kind == sqlNumber
 }

@@ -10,6 +10,10 @@ import (
 // passingFunctions return one of their arguments as it is.
 var passingFunctions = statement.NewWords("coalesce ifnull any_value")
 
+// literalFunctions of literals are as good as a literal. Others may count
+// through many values, and so find a hidden one by equality.
+var literalFunctions = statement.NewWords("md5 sha1 sha2 sha256 digest encode decode hex unhex lower upper trim btrim concat")
+
 func (t *tracer) findRoutines(call *statement.Expr) []*statement.Routine {
 	routines, err := statement.FindRoutines(t.db.Catalog, call, t.searchPath)
 	t.fail(err)
@@ -55,8 +59,7 @@ func (t *tracer) call(e *statement.Expr, s *scope) taint {
 		return result.or(clauses)
 	}
 	result := t.computeAll(e.Args, s, name+"() of").or(t.builtinResult(name))
-	// A function of constants is as good as a literal.
-	clauses.varies = e.Clauses != nil
+	clauses.varies = !literalFunctions[name]
 	return result.or(clauses)
 }
 

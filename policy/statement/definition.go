@@ -1,0 +1,103 @@
+package statement
+
+import "sync"
+
+// Definition is what a catalogue says of one Ref. With neither a Relation nor
+// Routines, there is no such object.
+type Definition struct {
+	Relation *Relation
+	// Routines are the overloads of a function, or an operator's functions.
+	Routines []*Routine
+	// Stamp changes whenever the definition does. It is empty when a change
+	// could not be noticed, so that the definition serves one call only.
+	Stamp string
+}
+
+// Relation is a table or a view.
+type Relation struct {
+	// Name carries the schema that the look-up arrived at.
+	Name    Name
+	Columns []RelationColumn
+	// System is set for the engine's own catalogue, whose views are not opened.
+	System bool
+	// View is set for a view, with the SQL behind it where the login may read it.
+	View *Body
+	// Stored is set for a materialized view: reading it runs nothing.
+	Stored bool
+	// Parents are the tables that this one is a partition or child of.
+	Parents []string
+}
+
+// RelationColumn is one column of a Relation.
+type RelationColumn struct {
+	Name string
+	// JSON is set when the column's type is a JSON document.
+	JSON bool
+	// Invisible is set when SELECT * leaves the column out.
+	Invisible bool
+	// RowID is set when the column can also be read as rowid.
+	RowID bool
+	// Fields names the parts of a column of a composite type.
+	Fields []string
+	// Generated is the expression of a computed column.
+	Generated string
+}
+
+// Body is the SQL of a view or a function, and how the server reads it.
+type Body struct {
+	// SQL is empty when the login may not read it.
+	SQL     string
+	Dialect Dialect
+	// SearchPath, if set, replaces the session's for the names in SQL.
+	SearchPath []string
+
+	describeOnce, mentionsOnce sync.Once
+	statements                 []*Statement
+	mentions                   *Mentions
+	err                        error
+}
+
+// Statements describes a body of plain SQL, once for all calls.
+func (b *Body) Statements() ([]*Statement, error) {
+	b.describeOnce.Do(func() { b.statements, b.err = b.Dialect.DescribeAll(b.SQL) })
+	return b.statements, b.err
+}
+
+// Mentions reads a procedural body, once for all calls.
+func (b *Body) Mentions() (*Mentions, error) {
+	b.mentionsOnce.Do(func() { b.mentions, b.err = b.Dialect.Mentions(b.SQL) })
+	return b.mentions, b.err
+}
+
+// Language says how a Routine can be judged.
+type Language uint8
+
+// The languages.
+const (
+	// Native is compiled into the server or an extension.
+	Native Language = iota + 1
+	// PlainSQL is a list of statements.
+	PlainSQL
+	// Procedural is code that can reach no further than SQL can.
+	Procedural
+	// Untrusted is code that can reach the operating system.
+	Untrusted
+)
+
+// Routine is one function.
+type Routine struct {
+	Name     Name
+	Language Language
+	// Volatile is set unless the engine promises that a call changes nothing.
+	Volatile bool
+	// Symbol is the compiled function behind a Native one.
+	Symbol string
+	// TakesOne is set when one argument is enough, so that x.f can call it.
+	TakesOne bool
+	Body     *Body
+	// Helpers is a SELECT of what else a call may run: default arguments, and
+	// an aggregate's own functions.
+	Helpers *Body
+	// Columns names the result's columns where it has several.
+	Columns []string
+}
