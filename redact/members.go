@@ -9,10 +9,13 @@ import (
 // longestKey bounds the look back from a separator.
 const longestKey = 256
 
-// findMember returns the value after the : or = at text[at], if the name before it is hidden.
+// findMember returns the value after the :, = or > at text[at], if the name before it is hidden.
 func (s *Screen) findMember(text []byte, at int) span {
 	if at == 0 || isDigit(text[at-1]) && text[at] == ':' {
 		return span{}
+	}
+	if text[at] == '>' {
+		return s.findElement(text, at)
 	}
 	if found := s.findQuotedMember(text, at); found.end > found.start {
 		return found
@@ -28,34 +31,36 @@ func (s *Screen) findQuotedMember(text []byte, at int) span {
 		return span{}
 	}
 	start := at + 1
-	if text[at] == '=' {
-		if start == len(text) || text[start] != '>' {
-			return span{}
-		}
+	if text[at] == '=' && start < len(text) && text[start] == '>' {
 		start++
 	}
 	keyEnd := runStart(text, closing, 15, func(c byte) bool { return c == '\\' })
 	q := quoting{mark: text[closing], escapes: closing - keyEnd}
 	keyStart := runStart(text, keyEnd, longestKey, func(c byte) bool { return c != q.mark })
-	key := unescapeKey(text[keyStart:keyEnd])
-	class := s.rules.Field(key, s.owners...)
-	if class == Visible || s.keepPlaces && class != Secret {
+	// A value without quotes counts only in an object: prose also says "password": too short.
+	before := runStart(text, max(0, keyStart-1-q.escapes), longestKey, func(c byte) bool { return isSpace(c) || c == '\\' || q.escapes > 0 && c == 'n' })
+	inObject := text[at] == ':' && before > 0 && (text[before-1] == '{' || text[before-1] == ',')
+	if !inObject && !q.opensAt(text, runEnd(text, start, isSpace)) {
 		return span{}
 	}
-	start = runEnd(text, start, isSpace)
-	if class == Place && !q.opensAt(text, start) {
-		return span{}
+	value := s.memberValue(text, unescapeKey(text[keyStart:keyEnd]), start, q)
+	if value.end > value.start {
+		value.quote = string(text[keyEnd : closing+1])
 	}
-	end := q.valueEnd(text, start)
-	if value := text[start:end]; len(value) <= len("false") && constants[strings.ToLower(string(value))] || isTally(key, value) {
-		return span{}
-	}
-	return span{start, end, string(text[keyEnd : closing+1])}
+	return value
 }
 
-// isTally tells "tokens": 512 and pass=3 from the secrets that have those names.
-func isTally(key string, value []byte) bool {
-	return len(value) <= 9 && secretAlone[strings.ToLower(key)] && runEnd(value, 0, isDigit) == len(value)
+// memberValue returns the value that follows text[:after], if its key hides it.
+func (s *Screen) memberValue(text []byte, key string, after int, q quoting) span {
+	class, start := s.rules.Field(key, s.owners...), runEnd(text, after, isSpace)
+	if class == Visible || s.keepPlaces && class != Secret || class == Place && !q.opensAt(text, start) {
+		return span{}
+	}
+	value := bytes.TrimRight(text[start:q.valueEnd(text, start)], " \t\r")
+	if len(value) <= len("false") && constants[strings.ToLower(string(value))] || isTally(key, value) {
+		return span{}
+	}
+	return span{start: start, end: start + len(value)}
 }
 
 var constants = map[string]bool{"null": true, "true": true, "false": true, "none": true}
@@ -121,37 +126,3 @@ func (q quoting) valueEnd(text []byte, at int) int {
 	}
 	return len(text)
 }
-
-// findAssignment reads password=x, as in a connection string or a URL's query,
-// password: x where x is no ordinary word, and the value of an Authorization header.
-func (s *Screen) findAssignment(text []byte, at int) span {
-	keyEnd := runStart(text, at, 1, isSpace)
-	key := string(text[runStart(text, keyEnd, longestKey, func(c byte) bool { return isTokenByte(c) || c >= 0x80 }):keyEnd])
-	if key == "" || s.rules.Field(key, s.owners...) != Secret {
-		return span{}
-	}
-	start := at + 1
-	if text[at] == ':' || keyEnd < at {
-		start = runEnd(text, start, func(c byte) bool { return c == ' ' })
-	}
-	for _, mark := range []byte{'\'', '"'} {
-		// In JSON, a quotation mark before a comma or bracket ends the string that the key is in.
-		if q := (quoting{mark: mark}); q.opensAt(text, start) && start+1 < len(text) && (mark != '"' || !strings.ContainsRune(",}]", rune(text[start+1]))) {
-			return span{start, q.stringEnd(text, start), string(mark)}
-		}
-	}
-	scheme := runEnd(text, start, isLetter)
-	hasScheme := scheme < len(text) && text[scheme] == ' ' && authSchemes[strings.ToLower(string(text[start:scheme]))]
-	if hasScheme {
-		start = scheme + 1
-	}
-	value := text[start:runEnd(text, start, func(c byte) bool { return isURIByte(c) && c != '&' && c != ';' })]
-	// Spaces mean prose or SQL, where the next word is seldom a secret.
-	inProse := text[at] == ':' || keyEnd < at && (start+len(value) == len(text) || text[start+len(value)] != ';')
-	if isTally(key, value) || inProse && !hasScheme && (!bytes.ContainsAny(value, "0123456789!#$%*+@^") || len(value) < 4 || value[0] == ':') {
-		return span{}
-	}
-	return span{start: start, end: start + len(value)}
-}
-
-var authSchemes = map[string]bool{"basic": true, "bearer": true, "token": true, "digest": true, "negotiate": true, "apikey": true}

@@ -36,7 +36,7 @@ var (
 		"chave":  statement.NewWords("api privada secreta acesso criptografia mestra"),
 		"clave":  statement.NewWords("api privada secreta acceso cifrado cifrada encriptada maestra usuario hash nueva anterior actual temporal"),
 		"llave":  statement.NewWords("api privada secreta acceso cifrado maestra"),
-		"pass":   statement.NewWords("hash hashed word phrase salt db user admin root smtp ftp mail login encrypted palavra new old md sha crypt"),
+		"pass":   statement.NewWords("hash hashed code word phrase salt db user admin root smtp ftp mail login encrypted palavra new old md sha crypt"),
 		"passe":  statement.NewWords("palavra"),
 		"tokens": statement.NewWords("access refresh api auth oauth session reset device push bearer"),
 		"auth":   statement.NewWords("header basic string value code digest hash"),
@@ -59,7 +59,7 @@ var (
 		expires expiry expiration expired ttl lifetime age days changed change updated modified created set sent issued revoked
 		id uuid type kind name label description status state scope scopes version algorithm algo policy strength attempts
 		enabled required verified valid locked less symbol decimals by method provider
-		in failures failed errors retries index budget
+		address contract holder channel title nfe in failures failed errors retries index budget
 		expirada expirado atualizada actualizada em en data fecha tipo nome nombre validade expira expiracao expiracion alterada alteracao cambio tentativas intentos`)
 	aboutStarts = statement.NewWords(`is has must needs need require requires force allow use uses num number count total max min
 		dt fecha tipo qtd qtde quantidade cantidad tem tiene validade expiracao expiracion alterar trocar cambiar tamanho longitud contagem`)

@@ -51,6 +51,9 @@ func (p *Plan) Masks(names []string, screen *Screen) []Mask {
 				mask.text = settingText
 			}
 		}
+		if value.placeKey {
+			mask.Hidden, mask.text = false, placeText
+		}
 		masks[i] = mask
 	}
 	return masks
@@ -128,6 +131,10 @@ func (m *Mask) Text(text []byte) []byte {
 	switch m.text {
 	case settingText:
 		if pathValue.Match(text) {
+			return []byte(Placeholder)
+		}
+	case placeText:
+		if !isDocument(text) || text[0] == '"' {
 			return []byte(Placeholder)
 		}
 	case quotingPlanText:

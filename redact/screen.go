@@ -125,15 +125,23 @@ func knownShapes(value string) (shapes []shape) {
 const shortestSecret = 4
 
 // Hide replaces the secret parts of text. It returns text itself if there are none.
-func (s *Screen) Hide(text []byte) []byte {
+func (s *Screen) Hide(text []byte) []byte { return s.hide(text, 0) }
+
+func (s *Screen) hide(text []byte, depth int) []byte {
 	if len(text) < shortestSecret {
 		return text
 	}
 	var spans []span
 	for i := s.nextCandidate(text, 0); i < len(text); i = s.nextCandidate(text, i+1) {
-		if found := s.findAt(text, i); found.end > found.start {
-			spans, i = append(spans, found), max(i, found.end-1)
+		found := s.findAt(text, i)
+		if found.end <= found.start {
+			continue
 		}
+		// Only text that has something to hide pays for being checked as JSON.
+		if spans == nil && depth < deepestString && isDocument(text) {
+			return s.hideInDocument(text, depth)
+		}
+		spans, i = append(spans, found), max(i, found.end-1)
 	}
 	return replace(text, spans)
 }
@@ -142,7 +150,7 @@ func (s *Screen) Hide(text []byte) []byte {
 func (s *Screen) nextCandidate(text []byte, from int) int {
 	window, anchored := windowBefore(text, from), s.anchored
 	for i, c := range text[from:] {
-		if window = window<<8 | uint32(c); anchored[hash(window)] || c == ':' || c == '=' {
+		if window = window<<8 | uint32(c); anchored[hash(window)] || ':' <= c && c <= '>' {
 			return from + i
 		}
 	}
@@ -159,7 +167,7 @@ func windowBefore(text []byte, end int) (window uint32) {
 
 // findAt looks for a secret whose anchor or separator ends at text[i].
 func (s *Screen) findAt(text []byte, i int) (longest span) {
-	if text[i] == ':' || text[i] == '=' {
+	if text[i] == ':' || text[i] == '=' || text[i] == '>' {
 		longest = s.findMember(text, i)
 	}
 	if at := i + 1 - anchorLength; at >= 0 {

@@ -49,9 +49,13 @@ func TestScreenHidesOnlyTheSecretPart(t *testing.T) {
 		"«c0rrect-horse» at «db7.internal.example», «10.20.30.4» not 10.20.30.45, in «/srv/data/app.db»",
 		`{"a": {"apiKey": "«x\"y»", "n": 1}, "token": null, "token_count": 3, "user": {"name": "x"}, "host": "«h»"}`,
 		`{"p\u0061ssword"  :"«x»"} {\"secret\": \"«a\\\"b»\", \"c\": 1} {'senha': '«x»'} "secret"=>"«x»" {"password": "«cut sho»`+`"`,
-		`{"url":"«postgres:\/\/bob:x@h\/d»"} Password = «zq»; contraseña=«zq» password: «hunter2» Bearer «abcdefghijklm»`,
+		`x {"url":"«postgres:\/\/bob:x@h\/d»"} Password = «zq»; contraseña=«zq» password: «hunter2» Bearer «abcdefghijklm»`,
 		"«bob:x@tcp(h:3306)/d» jdbc:«oracle:thin:bob/x@h:1521:d» https://«"+filler+"»@example.com/x ssh://git@example.com/x",
 		`the bearer responsibilities are {"tokens": 512} pass=3 fail=0 a.password = b.password token::text`,
+		`{"m":"Unexpected token: '","password":"«it's»"}`, `{ "label": "Password: ", "a": "field 'password': required", "k": "«-----BEGIN PRIVATE KEY----- x»", "pass": 0.95 }`,
+		`{"note": "password=\"«x»\" a"}`, `password= «zq12345» "password"="«zq»" <password>«zq»</password> X-Api-Key: «abcdefghijklmnop» secret: «`+filler+`»`,
+		`Review of "The Secret": a great book. Top secret: 2024 roadmap. Boarding pass: LH1234, Prior authorization: 2026-01-03 pass=3, tokens=512,`,
+		"Forgot your password: https://example.com/1 const token = getToken(req); f(password=None): Bearer Certificates, postgres:// URLs https://e.com?a=1:3&to=a@b.com",
 		"Bearer bonds and the bearer instruments. risk-assessment-for-the-year sk-learn-is-a-python-library ASIA PACIFIC",
 		"postgres keeps its password in /var/lib/x on db.example.com or 127.0.0.1; a=b, 12:30:00, ana@example.com, Password: reset",
 	)
@@ -91,11 +95,12 @@ func TestTypedSecretsAreHidden(t *testing.T) {
 }
 
 func TestHiddenKeysAtAnyDepthLeaveValidJSON(t *testing.T) {
+	pieces := append(strings.Split(`ab "'\{}[],:é`+"\n", ""), "token: ", "pwd=", "redis://", "-----BEGIN PRIVATE KEY-----")
 	var document func(t *rapid.T, depth int, secret bool) any
 	document = func(t *rapid.T, depth int, secret bool) any {
 		switch form := rapid.IntRange(0, min(3, depth*3)).Draw(t, "form"); form {
 		case 0:
-			text := rapid.StringOfN(rapid.RuneFrom([]rune(`ab "'\{}[],:é`+"\n")), 0, 6, -1).Draw(t, "text")
+			text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 6).Draw(t, "text"), "")
 			if secret {
 				text += "canary"
 			}

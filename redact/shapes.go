@@ -95,7 +95,7 @@ func findBearer(text []byte, at int) span {
 	// "Bearer bonds" and "bearer instruments." are prose.
 	token := bytes.TrimRight(text[start:end], ".")
 	longestWord := 11
-	if text[at] == 'b' {
+	if text[at] == 'b' || len(token) > 0 && token[0] < 'a' && bytes.Equal(token[1:], bytes.ToLower(token[1:])) {
 		longestWord = 20
 	}
 	if len(token) < 8 || len(token) <= longestWord && !bytes.ContainsAny(token, "0123456789_=") {
@@ -156,7 +156,7 @@ func (s *Screen) findURI(text []byte, at int) span {
 		rest, belongs = at+len(`:\/\/`), func(c byte) bool { return isURIByte(c) || c == '\\' }
 	}
 	if !connectionSchemes[scheme] {
-		return credentialIn(text[rest:runEnd(text, rest, func(c byte) bool { return belongs(c) && c != '/' })], rest)
+		return credentialIn(text[rest:runEnd(text, rest, func(c byte) bool { return belongs(c) && c != '/' && c != '?' })], rest)
 	}
 	// A password may hold slashes and quotes.
 	ahead := text[rest:min(len(text), rest+longestLogin)]
@@ -167,7 +167,10 @@ func (s *Screen) findURI(text []byte, at int) span {
 		return credentialIn(ahead, rest)
 	}
 	end := runEnd(text, rest+max(0, bytes.IndexByte(ahead, '@')), belongs)
-	return span{start: start, end: rest + len(bytes.TrimRight(text[rest:end], `.,;)\`))}
+	if end = rest + len(bytes.TrimRight(text[rest:end], `.,;)\`)); end == rest {
+		return span{}
+	}
+	return span{start: start, end: end}
 }
 
 // credentialIn finds the password, or a token in the user's place, in an authority that starts at offset.

@@ -41,6 +41,8 @@ const (
 	settingText
 	definitionText
 	grantText
+	// placeText is a JSON member such as "user": hidden unless it is an object or an array.
+	placeText
 	planText
 	// quotingPlanText is a plan in which any literal may be a hidden value.
 	quotingPlanText

@@ -50,6 +50,8 @@ func (s *Service) TurnOff() {
 	if s.endpoint == nil {
 		return
 	}
+	// The calls end first, so that each client is told why.
+	s.gate.Stop()
 	s.endpoint.Close()
 	s.gate.Close()
 	s.gate, s.endpoint = nil, nil

@@ -120,6 +120,8 @@ func statementError(err error, sql string) error {
 		return nil
 	case errors.As(err, &code) && fileCauses[code] != "":
 		return &drivers.ConnectError{Cause: fileCauses[code], Detail: err}
+	case errors.Is(err, sqlite3.READONLY_DIRECTORY), errors.Is(err, sqlite3.READONLY_CANTINIT), errors.Is(err, sqlite3.READONLY_ROLLBACK):
+		return &drivers.ConnectError{Cause: drivers.FolderReadOnly, Detail: err}
 	case code == sqlite3.TOOBIG:
 		return drivers.ErrRowTooLarge
 	}

@@ -69,8 +69,15 @@ func (g *Gate) Configure(config Config) {
 	}
 }
 
-// Close stops every call and waits until the databases have let go.
+// Stop ends every running call, and lets no new one reach a database.
+func (g *Gate) Stop() {
+	config := g.state.Load().Config
+	config.Connections = nil
+	g.Configure(config)
+}
+
+// Close is Stop, and waits until the databases have let go.
 func (g *Gate) Close() {
-	g.Configure(Config{})
+	g.Stop()
 	g.closing.Wait()
 }

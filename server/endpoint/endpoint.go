@@ -27,6 +27,7 @@ const (
 	path = "/mcp"
 	// maxRequestBytes leaves room for the longest SQL with its JSON escapes.
 	maxRequestBytes = 4 << 20
+	lastReplies     = 250 * time.Millisecond
 )
 
 // idleSession is when the library's note of a silent session is dropped. The
@@ -101,11 +102,15 @@ func listenError(port int, err error) error {
 // SetToken shuts out the old token at once, open streams included.
 func (e *Endpoint) SetToken(token string) { e.guard.setToken(token) }
 
-// Close stops listening and cancels every call, and waits until they are logged.
+// Close stops listening, gives the replies that are under way a moment to
+// leave, cancels what remains, and waits until it is logged.
 func (e *Endpoint) Close() {
+	ctx, cancel := context.WithTimeout(context.Background(), lastReplies)
+	defer cancel()
+	_ = e.protocol.Shutdown(ctx)
+	_ = e.http.Shutdown(ctx)
 	_ = e.http.Close()
 	e.guard.revoke()
-	_ = e.protocol.Shutdown(context.Background())
 	e.serving.Lock()
 	defer e.serving.Unlock()
 }

@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"testing"
 
+	"sluice/drivers/dbtest"
 	"sluice/ui/apptest"
 )
 
@@ -128,4 +129,23 @@ func TestAKilledSluiceLosesNothingAndStartsAgain(t *testing.T) {
 	serve(home)
 	apptest.Equal(t, "running again", statusOf(home).Running, true)
 	apptest.Contains(t, client.OK(t, "list_connections", nil), "billing")
+}
+
+func TestStoppingTellsARunningCallWhy(t *testing.T) {
+	t.Parallel()
+	db := dbtest.New(t, dbtest.Postgres)
+	home := newHome(t)
+	addDatabase(home, db)
+	server := serve(home)
+	request := home.Client().Message(t, 1, "tools/call", object{"name": "query", "arguments": object{"sql": "SELECT pg_sleep(20)"}})
+	answered := make(chan apptest.Response)
+	go func() {
+		response, _ := apptest.Try(request)
+		answered <- response
+	}()
+	apptest.Eventually(t, "the statement runs", func() bool {
+		return db.Value(t, "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'") == "1"
+	})
+	server.Stop()
+	apptest.Contains(t, (<-answered).Body, "turned Sluice off")
 }

@@ -1,0 +1,93 @@
+package redact
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+
+	"sluice/policy/statement"
+)
+
+var (
+	authSchemes = statement.NewWords("basic bearer token digest negotiate apikey")
+	// everydayWords name a secret in a column, but often something else in a sentence.
+	everydayWords = statement.NewWords(`secret secrets segredo segredos secreto secretos token tokens pass clave bearer
+		credential credentials credencial credenciais credenciales authorization authorisation otp`)
+	codeValue = regexp.MustCompile(`^([A-Za-z_.]+\(|[a-z]+://|(?i:null|none|true|false)\b|:)`)
+)
+
+func isKeyByte(c byte) bool { return isTokenByte(c) || c >= 0x80 }
+
+func isBlank(c byte) bool { return c == ' ' || c == '\t' }
+
+// findAssignment reads password=x, as in a connection string or a URL's query.
+// With a colon or spaces it may be prose, and x must also look like a secret.
+func (s *Screen) findAssignment(text []byte, at int) span {
+	keyEnd := runStart(text, at, 1, isBlank)
+	key := string(text[runStart(text, keyEnd, longestKey, isKeyByte):keyEnd])
+	if key == "" || s.rules.Field(key, s.owners...) != Secret {
+		return span{}
+	}
+	start := runEnd(text, at+1, isBlank)
+	if quoted := quotedValue(text, start); quoted.end > quoted.start {
+		return quoted
+	}
+	scheme := runEnd(text, start, isLetter)
+	hasScheme := scheme < len(text) && text[scheme] == ' ' && authSchemes[strings.ToLower(string(text[start:scheme]))]
+	if hasScheme {
+		start = scheme + 1
+	}
+	end := runEnd(text, start, func(c byte) bool { return isURIByte(c) && c != '&' && c != ';' })
+	value := text[start:end]
+	tight := text[at] == '=' && (keyEnd == at && start == at+1 || end < len(text) && text[end] == ';')
+	if codeValue.Match(value) || isTally(key, value) || !tight && !hasScheme && !looksSecret(key, value) {
+		return span{}
+	}
+	return span{start: start, end: end}
+}
+
+// quotedValue returns the inside of a string that opens at text[at] and closes on the same line.
+func quotedValue(text []byte, at int) span {
+	if escaped := (quoting{mark: '"', escapes: 1}); escaped.opensAt(text, at) {
+		return span{at, escaped.stringEnd(text, at), `\"`}
+	}
+	if at == len(text) || text[at] != '\'' && text[at] != '"' {
+		return span{}
+	}
+	line := text[:min(len(text), at+longestLogin)]
+	end := quoting{mark: text[at]}.stringEnd(line, at) - 1
+	if inside := text[at+1 : max(end, at+1)]; text[end] != text[at] || bytes.ContainsAny(inside, "\n") || bytes.Contains(inside, []byte(`":`)) {
+		return span{}
+	}
+	return span{start: at + 1, end: end}
+}
+
+func looksSecret(key string, value []byte) bool {
+	value = bytes.TrimRight(value, ".,!?)")
+	hasDigit := bytes.ContainsAny(value, "0123456789")
+	switch {
+	case everydayWords[strings.ToLower(key)]:
+		return len(value) >= 12 && hasDigit && bytes.ContainsFunc(value, func(r rune) bool { return r < 0x80 && isLetter(byte(r)) })
+	case strings.ContainsAny(key, "_-") && len(value) >= 12 && !bytes.Contains(value, []byte(".")):
+		return true
+	}
+	return len(value) >= 4 && (hasDigit || bytes.ContainsAny(value, "!#$%*+@^"))
+}
+
+// isTally tells "tokens": 512 and pass=3 from the secrets that have those names.
+func isTally(key string, value []byte) bool {
+	return len(value) <= 10 && secretAlone[strings.ToLower(key)] && len(bytes.Trim(value, "0123456789.,/%) \r\n")) == 0
+}
+
+// findElement reads <password>x</password>, whose first > is at text[at].
+func (s *Screen) findElement(text []byte, at int) span {
+	keyStart := runStart(text, at, longestKey, isKeyByte)
+	if keyStart == 0 || keyStart == at || text[keyStart-1] != '<' || s.rules.Field(string(text[keyStart:at]), s.owners...) != Secret {
+		return span{}
+	}
+	end := runEnd(text, at+1, func(c byte) bool { return c != '<' })
+	if !bytes.HasPrefix(text[end:], []byte("</")) {
+		return span{}
+	}
+	return span{start: at + 1, end: end}
+}
