@@ -10,10 +10,7 @@ import (
 
 var (
 	authSchemes = statement.NewWords("basic bearer token digest negotiate apikey")
-	// everydayWords name a secret in a column, but often something else in a sentence.
-	everydayWords = statement.NewWords(`secret secrets segredo segredos secreto secretos token tokens pass clave bearer
-		credential credentials credencial credenciais credenciales authorization authorisation otp`)
-	codeValue = regexp.MustCompile(`^([A-Za-z_.]+\(|[a-z]+://|(?i:null|none|true|false)\b|:)`)
+	codeValue   = regexp.MustCompile(`^([A-Za-z_.]+\(|[a-z]+://|(?i:null|none|true|false)\b|:)`)
 )
 
 func isKeyByte(c byte) bool { return isTokenByte(c) || c >= 0x80 }

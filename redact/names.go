@@ -46,6 +46,10 @@ var (
 	keyKinds    = statement.NewWords("api private priv access auth signing encryption master session ssh hmac app client consumer stripe openai anthropic sendgrid mailgun twilio aws")
 	secretAlone = statement.NewWords("pass clave tokens")
 
+	// everydayWords name a secret in a column, but often something else in a sentence.
+	everydayWords = statement.NewWords(`secret secrets segredo segredos secreto secretos token tokens pass clave bearer
+		credential credentials credencial credenciais credenciales authorization authorisation otp`)
+
 	// gluedSecrets are found at either end of a longer word, as in userpassword.
 	gluedSecrets = []string{"password", "passwd", "apikey", "privatekey", "secretkey", "contrasena"}
 	// gluedEndings start ordinary words, such as secretary and tokenizer, so they
