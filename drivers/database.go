@@ -45,6 +45,8 @@ type Request struct {
 	// Rows is how many rows the engine need produce, at most MaxRows+1, or 0
 	// where a limit would change the answer, as it does a plan.
 	Rows int
+	// Summarizes is set when the work lies in computing the rows, not in sending them.
+	Summarizes bool
 	// Timeout is also told to the server, in case Sluice is gone by then.
 	Timeout time.Duration
 	// Assumes holds the definitions that the statement was judged by. If one

@@ -27,6 +27,10 @@ type step struct {
 }
 
 func (db *database) Read(ctx context.Context, request drivers.Request, rows drivers.RowSink) error {
+	if request.Summarizes {
+		// Under a row limit PostgreSQL uses no parallel workers.
+		request.Rows = 0
+	}
 	steps := append(guardSteps(request.Assumes), step{sql: request.SQL, rows: request.Rows, sink: rows})
 	if request.RunsStoredCode() {
 		// The one thing that a ROLLBACK would leave.
@@ -114,9 +118,18 @@ func (s *session) statementName(step *step) string {
 
 func (s *session) receive(steps []step) (failure error) {
 	var result resultReader
+	waiting := false
 	for {
+		if result.full && steps[0].rows == 0 && steps[0].sink != nil && !waiting {
+			// With no row limit the rest may be slow to come, and is not worth waiting for.
+			waiting = true
+			_ = s.conn.Conn().SetReadDeadline(time.Now().Add(drivers.SurplusWait))
+			defer func() { _ = s.conn.Conn().SetReadDeadline(time.Time{}) }()
+		}
 		message, err := s.conn.ReceiveMessage(context.Background())
-		if err != nil {
+		if err != nil && result.full {
+			return nil //nolint:nilerr // The sink has all that it wants.
+		} else if err != nil {
 			return linkError(err)
 		}
 		switch m := message.(type) {
@@ -137,7 +150,10 @@ func (s *session) receive(steps []step) (failure error) {
 		case *pgproto3.CopyInResponse, *pgproto3.CopyOutResponse:
 			return &drivers.QueryError{Fault: drivers.WriteStopped, Message: "COPY is not a read"}
 		case *pgproto3.ErrorResponse:
-			failure = queryError(pgconn.ErrorResponseToPgError(m), steps[0])
+			// An error past the cap concerns rows that are not shown.
+			if !result.full {
+				failure = queryError(pgconn.ErrorResponseToPgError(m), steps[0])
+			}
 		case *pgproto3.ReadyForQuery:
 			s.running = false
 			return failure

@@ -1,5 +1,7 @@
 package statement
 
+import "slices"
+
 // Query is a SELECT, a VALUES list or a set operation, reduced to what decides
 // where a value comes from and how it is used.
 type Query struct {
@@ -19,6 +21,18 @@ type Query struct {
 	Conditions []*Expr
 	GroupBy    []*Expr
 	OrderBy    []*Expr
+}
+
+var commonAggregates = NewWords("count sum avg min max")
+
+// Summarizes reports whether the query groups or aggregates, and so probably
+// reads far more rows than it returns.
+func (q *Query) Summarizes() bool {
+	var aggregates func(*Expr) bool
+	aggregates = func(e *Expr) bool {
+		return e.Kind == Call && commonAggregates[e.Name.Object] && e.Clauses == nil || slices.ContainsFunc(e.Args, aggregates)
+	}
+	return q.GroupBy != nil || slices.ContainsFunc(q.Outputs, func(o Output) bool { return aggregates(o.Expr) })
 }
 
 // CTE is one named query of a WITH clause.

@@ -38,7 +38,7 @@ func (f *fixture) busy() bool {
 
 func TestReadingStopsAtTheCap(t *testing.T) {
 	onShop(t, func(f *fixture) {
-		for _, sql := range []string{endless, endless + " LIMIT 900000000"} {
+		for _, sql := range []string{endless, endless + " LIMIT 900000000", "SELECT a.id, count(*) FROM items a, items d WHERE d.id < 9 GROUP BY a.id, d.id"} {
 			if got := f.read(sql); len(got.Rows) != 500 || !got.Truncated || got.Notice == "" {
 				f.Errorf("%s gave %d rows and %q", sql, len(got.Rows), got.Notice)
 			}
@@ -155,4 +155,18 @@ func TestConnectionErrorsGiveOnlyTheCause(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAggregatesKeepTheirParallelWorkers(t *testing.T) {
+	onShop(t, func(f *fixture) {
+		f.exec(strings.ReplaceAll(`ALTER DATABASE X SET parallel_setup_cost = 0; ALTER DATABASE X SET parallel_tuple_cost = 0;
+			ALTER DATABASE X SET min_parallel_table_scan_size = 0; ALTER DATABASE X SET parallel_leader_participation = off;
+			CREATE FUNCTION worker() RETURNS int LANGUAGE internal STABLE PARALLEL SAFE AS 'pg_backend_pid'`, "X", f.db.Name))
+		f.eventually("a worker does the scan", func() bool {
+			return f.read("SELECT max(worker() + 0 * id) <> worker() FROM items").rowsJSON() == "[[true]]"
+		})
+		if got := f.read("SELECT generate_series(1, 100000000), count(*) FROM items"); len(got.Rows) != 500 || !got.Truncated {
+			f.Errorf("got %d rows", len(got.Rows))
+		}
+	}, dbtest.Postgres)
 }

@@ -71,6 +71,7 @@ func (r *request) judgeAndRun(sql string, described *statement.Statement, traits
 	defer result.release()
 	// One row more than is shown makes the truncated flag exact.
 	read := drivers.Request{SQL: sql, Rows: r.Settings.MaxRows + 1, Timeout: r.Settings.Timeout, Assumes: catalog.assumed}
+	read.Summarizes = described.Query.Summarizes()
 	if described.Explains {
 		read.Rows = 0
 	}
