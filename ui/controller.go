@@ -56,9 +56,13 @@ func (c *Controller) Post(f func()) {
 
 // Draw shows a new state.
 func (c *Controller) Draw(state server.Snapshot) {
-	changed, newProblem := state != c.state, state.Problem != "" && state.Problem != c.state.Problem
+	changed, problemBefore := state != c.state, c.state.Problem
 	c.state = state
-	if newProblem {
+	switch {
+	case state.Problem == problemBefore:
+	case state.Problem == "":
+		c.home.clearFailure()
+	default:
 		c.Fail(errors.New(state.Problem))
 	}
 	if c.home != nil && changed {

@@ -3,6 +3,8 @@ package ui
 import (
 	"fmt"
 	"net"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -109,4 +111,21 @@ func TestTheSampleIsOfferedUntilThereIsAConnection(t *testing.T) {
 	if saved := f.service.Connections(); f.home.emptyCard.Visible() || saved[0].Project != "sample-shop" {
 		t.Errorf("the offer shows: %t, with %v saved", f.home.emptyCard.Visible(), saved)
 	}
+}
+
+func TestALogThatCannotBeWrittenIsShown(t *testing.T) {
+	f := openHome(t)
+	path := filepath.Join(f.service.Home(), "mcp.log")
+	if err := os.Symlink("/dev/full", path); err != nil {
+		t.Fatal(err)
+	}
+	test.Tap(f.home.toggle)
+	f.await("on", func() bool { return f.home.toggle.on })
+	apptest.Send(t, apptest.Client{URL: f.state.URL, Token: "wrong"}.Message(t, 1, "tools/list", nil))
+	f.await("the failure", f.home.failureCard.Visible)
+	apptest.Contains(t, f.home.failure.Text, "The log (mcp.log) cannot be written")
+	if err := os.Remove(path); err != nil {
+		t.Fatal(err)
+	}
+	f.await("the failure to go", func() bool { return !f.home.failureCard.Visible() })
 }

@@ -171,7 +171,7 @@ func (l *Log) writeChunk() error {
 	}
 	if err != nil {
 		_ = l.file.Close()
-		return fmt.Errorf("%s cannot be written, so every call is refused until it can: %w", FileName, err)
+		return fmt.Errorf("the log (%s) cannot be written, so every call is refused until it can: %w", FileName, err)
 	}
 	return nil
 }

@@ -73,8 +73,8 @@ func TestCallsAreRefusedWhileTheLogCannotBeWritten(t *testing.T) {
 	must(t, os.Remove(path))
 	must(t, os.Symlink("/dev/full", path))
 	apptest.Eventually(t, "calls are refused", refused)
-	server.Await("mcp.log cannot be written")
-	apptest.Contains(t, home.OK("status"), "mcp.log cannot be written")
+	server.Await("(mcp.log) cannot be written")
+	apptest.Contains(t, home.OK("status"), "(mcp.log) cannot be written")
 
 	must(t, os.Remove(path))
 	apptest.Eventually(t, "calls are answered again", func() bool { return !refused() })
