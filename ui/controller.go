@@ -56,17 +56,13 @@ func (c *Controller) Post(f func()) {
 
 // Draw shows a new state.
 func (c *Controller) Draw(state server.Snapshot) {
-	changed, problemBefore := state != c.state, c.state.Problem
+	changed := state != c.state
 	c.state = state
-	switch {
-	case state.Problem == problemBefore:
-	case state.Problem == "":
-		c.home.clearFailure()
-	default:
-		c.Fail(errors.New(state.Problem))
-	}
 	if c.home != nil && changed {
 		c.home.draw(state, c.inTray)
+	}
+	if changed && state.Problem != "" {
+		c.Fail(errors.New(state.Problem))
 	}
 }
 
