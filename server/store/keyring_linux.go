@@ -6,12 +6,18 @@ import (
 	"github.com/godbus/dbus/v5"
 )
 
-// keyringReachable keeps the keyring library from starting a session bus of
-// its own, which would outlive Sluice and have no keyring on it.
+// keyringReachable readies the session bus for the keyring library.
 func keyringReachable() error {
-	bus, err := dbus.SessionBusPrivateNoAutoStartup()
+	// Left to itself, the library would start a bus of its own, with no keyring on it.
+	probe, err := dbus.SessionBusPrivateNoAutoStartup()
 	if err != nil {
 		return errors.New("there is no desktop session")
 	}
-	return bus.Close()
+	_ = probe.Close()
+	bus, err := dbus.SessionBus()
+	if err != nil {
+		return err
+	}
+	// gnome-keyring can abort when a caller's very first request opens a session.
+	return bus.Object("org.freedesktop.secrets", "/org/freedesktop/secrets").Call("org.freedesktop.DBus.Peer.Ping", 0).Err
 }

@@ -23,6 +23,10 @@ func (h *Home) StartKeyring(bus *Bus) *Keyring {
 		if !k.Running() {
 			h.tb.Fatalf("apptest: the keyring ended: %s", k.Wait())
 		}
+		// gnome-keyring can abort when a caller's very first request needs a session.
+		if bus.Conn.Object(secretsName, "/org/freedesktop/secrets").Call("org.freedesktop.DBus.Peer.Ping", 0).Err != nil {
+			return false
+		}
 		locked, err := bus.Conn.Object(secretsName, "/org/freedesktop/secrets/aliases/default").GetProperty("org.freedesktop.Secret.Collection.Locked")
 		return err == nil && locked.Value() == false
 	})
