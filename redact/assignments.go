@@ -22,7 +22,7 @@ func isBlank(c byte) bool { return c == ' ' || c == '\t' }
 func (s *Screen) findAssignment(text []byte, at int) span {
 	keyEnd := runStart(text, at, 1, isBlank)
 	key := string(text[runStart(text, keyEnd, longestKey, isKeyByte):keyEnd])
-	if key == "" || s.rules.Field(key, s.owners...) != Secret {
+	if key == "" || s.rules.Field(key, s.owners...) != Secret && !s.inConnectionString(text, at, key) {
 		return span{}
 	}
 	start := runEnd(text, at+1, isBlank)
@@ -37,10 +37,30 @@ func (s *Screen) findAssignment(text []byte, at int) span {
 	end := runEnd(text, start, func(c byte) bool { return isURIByte(c) && c != '&' && c != ';' })
 	value := text[start:end]
 	tight := text[at] == '=' && (keyEnd == at && start == at+1 || end < len(text) && text[end] == ';')
-	if codeValue.Match(value) || isTally(key, value) || !tight && !hasScheme && !looksSecret(key, value) {
+	if codeValue.Match(value) || isTally(key, value) || !tight && !hasScheme && !looksSecret(key, value, end == len(text) || text[end] != ' ') {
 		return span{}
 	}
 	return span{start: start, end: end}
+}
+
+var (
+	connectionKeys  = statement.NewWords("host hostaddr server source user id uid username")
+	passwordSetting = regexp.MustCompile(`(?i)(^|[; ])(password|pwd) ?=`)
+)
+
+// inConnectionString spots the host and user of a list such as host=h user=u password=p.
+func (s *Screen) inConnectionString(text []byte, at int, key string) bool {
+	if s.keepPlaces || text[at] != '=' || !connectionKeys[strings.ToLower(key)] {
+		return false
+	}
+	// "id" and "source" count only in "User Id" and "Data Source".
+	before := bytes.ToLower(text[max(0, at-len("data source")):at])
+	if len(key) == len("id") && !bytes.HasSuffix(before, []byte("user id")) || strings.EqualFold(key, "source") && string(before) != "data source" {
+		return false
+	}
+	onLine := func(c byte) bool { return c != '\n' && c != '"' }
+	nearby := text[:min(len(text), at+longestKey)]
+	return passwordSetting.Match(text[runStart(text, at, longestKey, onLine):runEnd(nearby, at, onLine)])
 }
 
 // quotedValue returns the inside of a string that opens at text[at] and closes on the same line.
@@ -59,13 +79,14 @@ func quotedValue(text []byte, at int) span {
 	return span{start: at + 1, end: end}
 }
 
-func looksSecret(key string, value []byte) bool {
+func looksSecret(key string, value []byte, endsLine bool) bool {
 	value = bytes.TrimRight(value, ".,!?)")
 	hasDigit := bytes.ContainsAny(value, "0123456789")
 	switch {
 	case everydayWords[strings.ToLower(key)]:
 		return len(value) >= 12 && hasDigit && bytes.ContainsFunc(value, func(r rune) bool { return r < 0x80 && isLetter(byte(r)) })
-	case strings.ContainsAny(key, "_-") && len(value) >= 12 && !bytes.Contains(value, []byte(".")):
+	case strings.ContainsAny(key, "_-") && len(value) >= 12 && !bytes.Contains(value, []byte(".")),
+		endsLine && len(value) >= 10 && !bytes.ContainsAny(value, "._"):
 		return true
 	}
 	return len(value) >= 4 && (hasDigit || bytes.ContainsAny(value, "!#$%*+@^"))

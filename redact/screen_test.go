@@ -45,7 +45,7 @@ func TestScreenHidesOnlyTheSecretPart(t *testing.T) {
 		"jwt «eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2ln». Done",
 		"«sk-"+filler+"» «sk_live_"+filler+"» («ghp_"+filler+"») «AKIA"+strings.ToUpper(filler[:16])+"» «xoxb-1-2-"+filler+"»",
 		"«$2b$12$"+filler+filler+"» «sluice_"+strings.Repeat("a2", 26)+"»",
-		"host=h password=«s3» dbname=d Pwd=«x»; https://h/?api_key=«k1»&page=2 PGPASSWORD='«a b»'",
+		"host=«h» password=«s3» dbname=d Pwd=«x»; https://h/?api_key=«k1»&page=2 PGPASSWORD='«a b»'",
 		"«c0rrect-horse» at «db7.internal.example», «10.20.30.4» not 10.20.30.45, in «/srv/data/app.db»",
 		`{"a": {"apiKey": "«x\"y»", "n": 1}, "token": null, "token_count": 3, "user": {"name": "x"}, "host": "«h»"}`,
 		`{"p\u0061ssword"  :"«x»"} {\"secret\": \"«a\\\"b»\", \"c\": 1} {'senha': '«x»'} "secret"=>"«x»" {"password": "«cut sho»`+`"`,
@@ -56,6 +56,7 @@ func TestScreenHidesOnlyTheSecretPart(t *testing.T) {
 		`{"note": "password=\"«x»\" a"}`, `password= «zq12345» "password"="«zq»" <password>«zq»</password> X-Api-Key: «abcdefghijklmnop» secret: «`+filler+`»`,
 		`Review of "The Secret": a great book. Top secret: 2024 roadmap. Boarding pass: LH1234, Prior authorization: 2026-01-03 pass=3, tokens=512,`,
 		"Forgot your password: https://example.com/1 const token = getToken(req); f(password=None): Bearer Certificates, postgres:// URLs https://e.com?a=1:3&to=a@b.com",
+		"Data Source=«db1»;Database=d;User Id=«bob»;Password=«x»;", "password: «onlyletters»", "Basic «dXNlcjpwdw==» Basic plan, host=h user=u id=3",
 		"Bearer bonds and the bearer instruments. risk-assessment-for-the-year sk-learn-is-a-python-library ASIA PACIFIC",
 		"postgres keeps its password in /var/lib/x on db.example.com or 127.0.0.1; a=b, 12:30:00, ana@example.com, Password: reset",
 	)

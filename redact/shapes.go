@@ -2,14 +2,16 @@ package redact
 
 import (
 	"bytes"
+	"encoding/base64"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"sluice/policy/statement"
 )
 
 var secretShapes = func() []shape {
-	shapes := []shape{{"-----BEGIN ", findPrivateKey}, {"eyJ", findJWT}, {"jdbc:oracle:", findOracleURL}, {"hooks.slack.com/services/", findWebhook}}
+	shapes := []shape{{"-----BEGIN ", findPrivateKey}, {"eyJ", findJWT}, {"Basic ", findBasic}, {"jdbc:oracle:", findOracleURL}, {"hooks.slack.com/services/", findWebhook}}
 	for _, scheme := range []string{"Bearer ", "bearer ", "BEARER "} {
 		shapes = append(shapes, shape{scheme, findBearer})
 	}
@@ -102,6 +104,16 @@ func findBearer(text []byte, at int) span {
 		return span{}
 	}
 	return span{start: start, end: start + len(token)}
+}
+
+// findBasic takes what decodes to user:password.
+func findBasic(text []byte, at int) span {
+	start := at + len("Basic ")
+	end := runEnd(text, start, func(c byte) bool { return isLetter(c) || isDigit(c) || c == '+' || c == '/' || c == '=' })
+	if login, err := base64.StdEncoding.AppendDecode(nil, text[start:end]); err != nil || !bytes.Contains(login, []byte(":")) || !utf8.Valid(login) {
+		return span{}
+	}
+	return span{start: start, end: end}
 }
 
 func findWebhook(text []byte, at int) span {

@@ -91,6 +91,7 @@ func (t taint) or(other taint) taint {
 		tolerant: (t.tolerant || !t.hidden()) && (other.tolerant || !other.hidden()),
 		text:     max(t.text, other.text), documents: slices.Clip(t.documents),
 	}
+	either.placeKey = t.placeKey && (other.placeKey || !other.hidden()) || other.placeKey && !t.hidden()
 	if !t.hidden() {
 		either.secret = other.secret
 	}

@@ -63,7 +63,7 @@ func (t *tracer) jsonFunction(name string, args []*statement.Expr, s *scope) (re
 	rest := t.computeAll(args[1:], s, use)
 	keys, literal := pathKeys(name, args[1:], t.dialect.Grammar)
 	switch {
-	case value.hidden() && (!value.placeKey || !pathFunctions[name]) && name != "json_unquote":
+	case value.hidden() && (!value.placeKey || !pathFunctions[name] && !shapeFunctions[name]) && name != "json_unquote":
 	case pathFunctions[name] && literal:
 		return t.member(value, keys), true
 	case name == "@?" && literal:

@@ -44,7 +44,11 @@ func (t *tracer) query(q *statement.Query, outer *scope) []column {
 		t.group(t.sortKey(key, columns, withAliases))
 	}
 	for _, key := range q.OrderBy {
-		t.compute(t.sortKey(key, columns, withAliases), "ORDER BY")
+		value, isOutput := t.outputNamed(key, columns)
+		if !isOutput {
+			value = t.sortKey(key, columns, withAliases)
+		}
+		t.compute(value, "ORDER BY")
 	}
 	return columns
 }
@@ -76,6 +80,16 @@ func namedOutputs(q *statement.Query, columns []column) []column {
 
 func addsName(o statement.Output) bool {
 	return o.Alias != "" || o.Expr.Args != nil || o.Expr.Kind != statement.Column && o.Expr.Kind != statement.Star
+}
+
+// outputNamed reads a bare name in ORDER BY, where every engine prefers an output to a source's column.
+func (t *tracer) outputNamed(key *statement.Expr, columns []column) (value taint, found bool) {
+	if key.Kind != statement.Column || key.Name.Schema != "" || !isPlainName(key.Name.Object) {
+		return taint{}, false
+	}
+	var l lookup
+	found = t.match(columns, key.Name.Object, &l)
+	return l.taint, found
 }
 
 // sortKey also reads a key that is the position of an output.

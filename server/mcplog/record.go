@@ -120,7 +120,7 @@ func (x *Exchange) maskReply(response *Response) (reply []byte, isJSON bool) {
 	}
 	head, rest, hasRows := bytes.Cut(reply, []byte(`"columns":[`))
 	if names, rows, found := bytes.Cut(rest, []byte(`],"rows":[`)); isJSON && hasRows && found {
-		// MySQL and SQLite name a column by its SQL. A short literal in a row is only a likeness.
+		// MySQL and SQLite name a column by its SQL. In a row, a short literal counts only as a whole cell.
 		reply = slices.Concat(head, []byte(`"columns":[`), x.withoutEchoes(names, shortestEcho), []byte(`],"rows":[`), x.withoutEchoes(rows, shortestRowEcho))
 	} else {
 		reply = x.masking.Screen().Hide(x.withoutEchoes(reply, shortestEcho))
@@ -133,6 +133,8 @@ func (x *Exchange) withoutEchoes(text []byte, shortest int) []byte {
 	for _, secret := range x.typedSecrets {
 		if quoted, _ := json.Marshal(secret); len(secret) >= shortest {
 			echoes = append(echoes, secret, redact.Placeholder, string(quoted[1:len(quoted)-1]), redact.Placeholder)
+		} else if len(secret) >= shortestEcho {
+			echoes = append(echoes, string(quoted), `"`+redact.Placeholder+`"`)
 		}
 	}
 	return []byte(strings.NewReplacer(echoes...).Replace(string(text)))
