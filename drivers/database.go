@@ -42,8 +42,8 @@ type Traits struct {
 // Request is one statement to read.
 type Request struct {
 	SQL string
-	// Rows is how many rows the engine need produce, at most MaxRows+1, or 0
-	// where a limit would change the answer, as it does a plan.
+	// Rows is how many rows the engine need produce, or 0 where a limit would
+	// change the answer, as it does a plan. For more than MaxRows+1, MySQL needs a LIMIT in SQL.
 	Rows int
 	// Summarizes is set when the work lies in computing the rows, not in sending them.
 	Summarizes bool

@@ -30,21 +30,22 @@ func (s *Service) Connections() []store.Connection {
 	return slices.Clone(s.config.Connections)
 }
 
-// AddConnection saves a connection without connecting to it.
-func (s *Service) AddConnection(ctx context.Context, added NewConnection) error {
+// AddConnection saves a connection without connecting to it, and returns its
+// name as saved: a project that exists keeps its spelling.
+func (s *Service) AddConnection(ctx context.Context, added NewConnection) (store.Name, error) {
 	connection := added.Connection
 	connection.ID = store.NewID()
 	if err := errors.Join(connection.Validate(), s.notOwnStore(connection.Address)); err != nil {
-		return err
+		return store.Name{}, err
 	}
 	if _, err := freeName(s.Connections(), connection.Name); err != nil {
-		return err
+		return store.Name{}, err
 	}
 	// The keyring may wait for the person, so it is asked outside the lock.
 	inKeyring := connection.Password.Source == store.FromKeyring
 	if inKeyring {
 		if err := store.SavePassword(ctx, connection.ID, added.Secret); err != nil {
-			return err
+			return store.Name{}, err
 		}
 	}
 	err := s.change(func() (err error) {
@@ -54,9 +55,9 @@ func (s *Service) AddConnection(ctx context.Context, added NewConnection) error 
 		return s.store.AddConnection(connection)
 	})
 	if err != nil && inKeyring {
-		return errors.Join(err, store.DeletePassword(ctx, connection.ID))
+		err = errors.Join(err, store.DeletePassword(ctx, connection.ID))
 	}
-	return err
+	return connection.Name, err
 }
 
 // freeName returns the name with its project spelled as already saved.

@@ -36,5 +36,5 @@ func (s *Service) AddSample(ctx context.Context) (store.Name, error) {
 		name.Project = fmt.Sprint("sample-shop-", n)
 	}
 	sample := store.Connection{Name: name, Address: address, Password: store.Password{Source: store.NoPassword}}
-	return name, s.AddConnection(ctx, NewConnection{Connection: sample})
+	return s.AddConnection(ctx, NewConnection{Connection: sample})
 }

@@ -18,6 +18,15 @@ func (s *Service) UsePort(port int) {
 	s.portOverride = port
 }
 
+// Switch turns the MCP server on or off.
+func (s *Service) Switch(on bool) error {
+	if on {
+		return s.TurnOn()
+	}
+	s.TurnOff()
+	return nil
+}
+
 // TurnOn starts the MCP server, if it is off.
 func (s *Service) TurnOn() error {
 	s.mu.Lock()

@@ -106,13 +106,7 @@ func (c *Controller) closeWindow() {
 
 // Switch turns the MCP server on or off.
 func (c *Controller) Switch(on bool) {
-	c.attempt(func() error {
-		if on {
-			return c.service.TurnOn()
-		}
-		c.service.TurnOff()
-		return nil
-	})
+	c.attempt(func() error { return c.service.Switch(on) })
 }
 
 // CopyJSON puts the AI clients' entry on the clipboard.

@@ -20,12 +20,8 @@ var (
 		return s.Snapshot(), nil
 	})
 	Switch = define("switch", func(_ context.Context, s *server.Service, on bool) (server.Snapshot, error) {
-		if !on {
-			s.TurnOff()
-		} else if err := s.TurnOn(); err != nil {
-			return server.Snapshot{}, err
-		}
-		return s.Snapshot(), nil
+		err := s.Switch(on)
+		return s.Snapshot(), err
 	})
 	Show = define("show", func(_ context.Context, s *server.Service, _ None) (None, error) {
 		return None{}, s.Show()
@@ -46,14 +42,7 @@ var (
 		return s.Connections(), nil
 	})
 	AddConnection = define("connection add", func(ctx context.Context, s *server.Service, added server.NewConnection) (store.Name, error) {
-		err := s.AddConnection(ctx, added)
-		// A project that exists keeps its spelling.
-		for _, saved := range s.Connections() {
-			if saved.Matches(added.Name) {
-				return saved.Name, err
-			}
-		}
-		return added.Name, err
+		return s.AddConnection(ctx, added)
 	})
 	RemoveConnection = define("connection remove", func(ctx context.Context, s *server.Service, name store.Name) (string, error) {
 		return s.RemoveConnection(ctx, name)

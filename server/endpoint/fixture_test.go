@@ -51,10 +51,11 @@ func (f fixture) add(t *testing.T, project string, db *dbtest.Database) {
 	t.Helper()
 	parsed, err := drivers.ParseURL(db.URL)
 	must(t, err)
-	must(t, f.service.AddConnection(t.Context(), server.NewConnection{Connection: store.Connection{
+	_, err = f.service.AddConnection(t.Context(), server.NewConnection{Connection: store.Connection{
 		Name: store.Name{Project: project, Environment: "Development"}, Address: parsed.Address,
 		Password: store.Password{Source: store.FromEnv, Reference: "SLUICE_TEST_PASSWORD"},
-	}}))
+	}})
+	must(t, err)
 }
 
 func initializeParams(revision string) object {
