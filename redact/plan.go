@@ -134,7 +134,8 @@ func (m *Mask) Text(text []byte) []byte {
 			return []byte(Placeholder)
 		}
 	case placeText:
-		if !isDocument(text) || text[0] == '"' {
+		// An array may be the values that several paths picked out, without their keys.
+		if !isDocument(text) || text[0] != '{' {
 			return []byte(Placeholder)
 		}
 	case quotingPlanText:

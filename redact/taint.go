@@ -41,7 +41,7 @@ const (
 	settingText
 	definitionText
 	grantText
-	// placeText is a JSON member such as "user": hidden unless it is an object or an array.
+	// placeText is a JSON member such as "user": hidden unless it is an object.
 	placeText
 	planText
 	// quotingPlanText is a plan in which any literal may be a hidden value.
