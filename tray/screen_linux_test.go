@@ -58,6 +58,15 @@ func (s *screen) awaitWindow() (window xproto.Window) {
 	return window
 }
 
+func (s *screen) windowHeight() uint16 {
+	s.tb.Helper()
+	geometry, err := xproto.GetGeometry(s.x, xproto.Drawable(s.awaitWindow())).Reply()
+	if err != nil {
+		s.tb.Fatal(err)
+	}
+	return geometry.Height
+}
+
 // closeWindow does what a window manager does for the close button.
 func (s *screen) closeWindow() {
 	s.tb.Helper()

@@ -170,9 +170,11 @@ func TestTheWindowStandsInForALostPanelUntilItReturns(t *testing.T) {
 	d := newDesktop(t)
 	d.startInTray()
 	d.panel.stop()
-	d.screen.awaitWindow()
+	withNote := d.screen.windowHeight()
 	d.panel.start()
 	d.panel.awaitIcon()
+	// The icon can be back before the window knows, and until then closing it quits, as its note says.
+	apptest.Eventually(t, "the note on the missing tray to go", func() bool { return d.screen.windowHeight() < withNote })
 	d.panel.click("Enable MCP server")
 	d.panel.awaitMenu(menuOn)
 	d.screen.closeWindow()
